@@ -1,0 +1,3 @@
+algorithm: dummy-coding
+answer: code
+points: 10

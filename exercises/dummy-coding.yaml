@@ -1,0 +1,2 @@
+algorithm: dummy-coding
+points: 5

@@ -1,0 +1,3 @@
+algorithm: least-squares
+answer: code
+points: 10

@@ -1,0 +1,2 @@
+algorithm: least-squares
+points: 8

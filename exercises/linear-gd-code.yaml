@@ -1,0 +1,3 @@
+algorithm: linear-gd
+answer: code
+points: 10

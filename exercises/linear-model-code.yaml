@@ -1,0 +1,3 @@
+algorithm: linear-model
+answer: code
+points: 10

@@ -1,0 +1,2 @@
+algorithm: linear-model
+points: 6

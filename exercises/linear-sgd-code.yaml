@@ -1,0 +1,3 @@
+algorithm: linear-sgd
+answer: code
+points: 10

@@ -1,0 +1,3 @@
+algorithm: logistic-gd
+answer: code
+points: 10

@@ -1,0 +1,3 @@
+algorithm: logistic-gd
+points: 6
+generate: {steps: 2}

@@ -1,0 +1,3 @@
+algorithm: logistic-model
+answer: code
+points: 10

@@ -1,0 +1,2 @@
+algorithm: logistic-model
+points: 5

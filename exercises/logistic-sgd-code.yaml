@@ -1,0 +1,3 @@
+algorithm: logistic-sgd
+answer: code
+points: 10

@@ -1,0 +1,3 @@
+algorithm: one-vs-one
+answer: code
+points: 10

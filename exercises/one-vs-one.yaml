@@ -1,0 +1,2 @@
+algorithm: one-vs-one
+points: 4

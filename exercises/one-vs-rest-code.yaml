@@ -1,0 +1,3 @@
+algorithm: one-vs-rest
+answer: code
+points: 10

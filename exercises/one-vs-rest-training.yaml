@@ -1,0 +1,5 @@
+title: {en: "One versus rest: training", pl: "1 kontra reszta: trenowanie"}
+algorithm: one-vs-rest
+points: 8
+generate: {examples: 4}
+parameters: {train: perceptron, epochs: 1}

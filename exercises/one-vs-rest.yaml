@@ -1,0 +1,2 @@
+algorithm: one-vs-rest
+points: 4

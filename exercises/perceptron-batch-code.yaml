@@ -1,0 +1,3 @@
+algorithm: perceptron-batch
+answer: code
+points: 10

@@ -1,0 +1,2 @@
+algorithm: perceptron-batch
+points: 4

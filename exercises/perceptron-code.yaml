@@ -1,0 +1,3 @@
+algorithm: perceptron
+answer: code
+points: 10

@@ -1,0 +1,2 @@
+algorithm: separability
+points: 6

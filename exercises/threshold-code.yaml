@@ -1,0 +1,3 @@
+algorithm: threshold
+answer: code
+points: 10

@@ -1,0 +1,2 @@
+algorithm: threshold
+points: 5

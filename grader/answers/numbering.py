@@ -1,0 +1,113 @@
+"""Which step each row of an answer belongs to, however the student numbered the rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from reference.core import Iterative
+
+from ..problems.task import Column, Task
+from ..text import Refusal, msg
+from .cells import Answer, Written
+
+
+@dataclass(frozen=True)
+class Line:
+    row: int
+    section: int
+    """The row of the header above it."""
+    number: int | None
+    cells: dict[str, Written]
+
+
+def by_step(task: Task, lines: Sequence[Line]) -> Answer:
+    answer: Answer = {}
+    homes: dict[str, list[int]] = {}
+    for block in task.blocks:
+        for column in block.columns:
+            homes.setdefault(column.key, []).extend(block.steps)
+    iterative = isinstance(task.model, Iterative)
+    for _, grouped in groupby(lines, lambda line: (iterative or line.section, _home(line, homes)[0])):
+        section = list(grouped)
+        steps = _iterative_steps(task, section) if iterative else _fixed_steps(task, section, homes)
+        for step, line in zip(steps, section):
+            for key, cell in line.cells.items() if step else ():
+                # A value that the exercise has only once, such as the loss, may stand in any row.
+                at = homes[key][0] if len(homes.get(key, ())) == 1 else step
+                if answer.setdefault(at, {}).setdefault(key, cell).value != cell.value:
+                    raise Refusal(
+                        msg("Step {step} is there twice (see row {row}). Keep one.", step=at, row=line.row + 1)
+                    )
+    return answer
+
+
+def _home(line: Line, homes: dict[str, list[int]]) -> list[int]:
+    """The steps that have this line's columns."""
+    return min((homes[key] for key in line.cells if key in homes), key=lambda steps: steps[0], default=[1])
+
+
+def agrees(task: Task, cells: dict[str, Written], step: int) -> bool:
+    """Whether these cells are roughly the solution's at this step."""
+    if not 0 <= step <= task.length:
+        return False
+    row = task.trace[step]
+    columns: list[Column] = [c for c in task.columns(step) if c.key in cells]
+    unit = 10**-task.exercise.spec.decimals
+    return bool(columns) and all(
+        c.quantity.name in row and (value := cells[c.key].value) is not None and abs(value - c.of(row)) < 2 * unit
+        for c in columns
+        if not c.quantity.free
+    )
+
+
+def _counted(lines: Sequence[Line], first: int) -> list[int]:
+    """Rows without a number follow the one above, and numbers that restart go on from the last epoch."""
+    numbers: list[int] = []
+    offset = 0
+    repeated = max(Counter(line.number for line in lines if line.number is not None).values(), default=0) > 1
+    for line in lines:
+        if line.number == 1 and repeated and numbers and numbers[-1] - offset > 1:
+            offset = numbers[-1]
+        following = numbers[-1] + 1 if numbers else first
+        numbers.append(following if line.number is None else line.number + offset)
+    return numbers
+
+
+def _iterative_steps(task: Task, lines: Sequence[Line]) -> list[int]:
+    numbers = _counted(lines, 1)
+    unnumbered = lines[0].number is None
+    if unnumbered and len(lines) > 1 and lines[1].number is not None:
+        return _counted(lines, max(0, lines[1].number - 1))
+    # The first row is the start, the first step, or the first after the given ones; its values tell which.
+    shifts = [0]
+    if numbers[0] == 0:
+        shifts = [0, 1] if lines[0].cells.keys() <= _start_keys(task) else [1, 0]
+    elif numbers[0] == 1 and (unnumbered or task.given):
+        shifts = [0, task.given, *([-1, task.given - 1] if unnumbered else [])]
+        if numbers[-1] == task.length - task.given and task.given:
+            shifts.insert(0, task.given)
+        elif unnumbered and numbers[-1] == task.length + 1:
+            shifts.insert(0, -1)
+
+    def agreement(shift: int) -> int:
+        return sum(agrees(task, line.cells, number + shift) for number, line in zip(numbers[:12], lines))
+
+    if not unnumbered and not agrees(task, lines[0].cells, numbers[0] + shifts[-1]):
+        shifts = [shift for shift in shifts if shift in (0, shifts[0])]
+    best = max(shifts, key=agreement)
+    return [number + best for number in numbers]
+
+
+def _start_keys(task: Task) -> set[str]:
+    return {column.key for column in task.columns(1) if column.quantity.name in task.trace[0]}
+
+
+def _fixed_steps(task: Task, lines: Sequence[Line], homes: dict[str, list[int]]) -> list[int]:
+    steps = _home(lines[0], homes)
+    numbers = _counted(lines, steps[0])
+    if lines[0].number is None and len(lines) < len(steps) and task.given >= steps[0]:
+        return numbers if agrees(task, lines[0].cells, steps[0]) else _counted(lines, task.given + 1)
+    if numbers[0] < steps[0] or len(steps) == 1:  # Counted from 0, or afresh in each table.
+        return [number - min(numbers) + steps[0] for number in numbers]
+    return numbers

@@ -1,0 +1,93 @@
+"""A student's code files as text, and which of them defines a function. Nothing here parses or runs them."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import PurePosixPath
+
+from ..files.reading import decode
+from ..files.tables import folded
+from ..text import Refusal, Words, msg
+
+CODE = (".py", ".ipynb")
+MOST_MEGABYTES = 20
+_MOST_SOURCE_CHARACTERS = 500_000
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A file, or one code cell of a notebook."""
+
+    file: str
+    cell: int | None
+    source: str
+
+    def place(self, line: int) -> Words:
+        if self.cell is None:
+            return msg("{file}, line {line}", file=self.file, line=line)
+        return msg("{file}, cell {cell}, line {line}", file=self.file, cell=self.cell, line=line)
+
+    def line(self, number: int) -> str:
+        return "".join(self.source.split("\n")[number - 1 : number]).strip()[:200]
+
+
+class Program:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        """Of two files that define one function, the later one in `files` is taken as the newer."""
+        self.units: list[Unit] = []
+        self.unreadable: list[Words] = []
+        self._sources: dict[str, str] = {}
+        for name, data in files.items():
+            try:
+                units = _units(name, data)
+            except Refusal as refusal:
+                self.unreadable.append(refusal.words)
+            else:
+                self.units += units
+                self._sources[name] = "\n".join(unit.source for unit in units)
+
+    def for_sandbox(self) -> dict[str, list[tuple[int, str]]]:
+        """The newest first, for finding helper modules."""
+        return {
+            name: [(index, unit.source) for index, unit in enumerate(self.units) if unit.file == name]
+            for name in reversed(self._sources)
+        }
+
+    def defining(self, function: str, exercise_id: str) -> list[str]:
+        """The files that define the function, the likeliest first. Untouched starter code comes last."""
+        defined = re.compile(rf"^[ \t]*def +{function}\b|^{function} *=(?! *{function}\()", re.MULTILINE)
+        unwritten = re.compile(rf"def +{function}\b(?:(?!\n\S|\breturn\b|\byield\b).)*NotImplementedError", re.DOTALL)
+        imported = re.compile(rf"^from .* import .*\b{function}\b", re.MULTILINE)
+        names = [name for name, source in self._sources.items() if defined.search(source)]
+        names = names or [name for name, source in self._sources.items() if imported.search(source)]
+        if len(names) < 2:
+            return names
+
+        def preference(name: str) -> tuple[bool, bool]:
+            stem = folded(PurePosixPath(name).stem)
+            outdated = re.search(r"old|stary|stara|backup|bak$|kopia|copy|test", stem)
+            return bool(unwritten.search(self._sources[name])), bool(outdated) and stem != folded(exercise_id)
+
+        return sorted(reversed(names), key=preference)
+
+    def nearest_function(self, function: str, others: set[str]) -> str | None:
+        """`others` are the functions of other exercises, which are no misspellings."""
+        names = {name for source in self._sources.values() for name in re.findall(r"^def +(\w+)", source, re.MULTILINE)}
+        by_letters = {name.lower(): name for name in sorted(names - others)}
+        return next((by_letters[name] for name in get_close_matches(function.lower(), by_letters, 1, 0.4)), None)
+
+
+def _units(name: str, data: bytes) -> list[Unit]:
+    text = decode(name, data)
+    cells: list[tuple[int | None, str]] = [(None, text)]
+    if name.lower().endswith(".ipynb"):
+        try:
+            numbered = enumerate(json.loads(text)["cells"], 1)
+            cells = [(n, "".join(cell.get("source", ""))) for n, cell in numbered if cell.get("cell_type") == "code"]
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise Refusal(msg("{name} is not a notebook that can be opened. Save it again.", name=name)) from None
+    if sum(len(source) for _, source in cells) > _MOST_SOURCE_CHARACTERS:
+        raise Refusal(msg("{name} has more than {n} characters of code.", name=name, n=_MOST_SOURCE_CHARACTERS))
+    return [Unit(name, cell, re.sub(r"\r\n?", "\n", source)) for cell, source in cells]

@@ -1,0 +1,151 @@
+"""The Python API, for notebooks: load, solve and check."""
+
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from .answers import read_answer
+from .files.tables import Table
+from .marking.bench import Bench
+from .marking.calling import Failure, Function
+from .marking.code import Attempt, mark_attempts
+from .marking.files import mark_path
+from .marking.hand import mark_table
+from .marking.result import Result, outcome
+from .problems.selection import Selection, select
+from .problems.task import Task
+from .reports import solution
+from .reports.markup import as_html
+from .reports.pages import render
+from .reports.statement import answer_tables, statement
+from .sandbox.inside import runner, surroundings
+from .text import LANGUAGES, Refusal, msg, say
+
+__all__ = ["Exercise", "Feedback", "Refusal", "Solution", "check", "load", "solve"]
+Row = Sequence[Any] | Mapping[str, Any]
+
+
+class Exercise:
+    """An exercise with its numbers. Get one from `load`."""
+
+    def __init__(self, selection: Selection, lang: str) -> None:
+        self._selection, self._lang = selection, lang
+        self.id: str = selection.task.exercise.id
+        self.title: str = say(selection.task.exercise.title, lang)
+        described = solution.as_json(selection.task, lang)
+        self.attributes: list[list[Any]] = described["data"]["attributes"]
+        self.target: list[Any] = described["data"]["target"]
+        self.parameters: dict[str, Any] = described["parameters"]
+
+    def __repr__(self) -> str:
+        return f"<Exercise {self.id}>"
+
+    def _repr_html_(self) -> str:
+        return render("notebook.html", self._lang, exercise=statement(self._selection.task, self._lang), markup=as_html)
+
+
+class Solution:
+    def __init__(self, task: Task, lang: str) -> None:
+        self._task, self._lang = task, lang
+        described = solution.as_json(task, lang)
+        self.weights: list[list[float]] = described["weights"]
+        self.steps: list[dict[str, Any]] = described["steps"]
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self._task.exercise.id}: {len(self.steps)} steps>"
+
+    def _repr_html_(self) -> str:
+        return render("notebook.html", self._lang, tables=answer_tables(self._task, self._lang, solved=True))
+
+
+class Feedback:
+    """The fields are those of `grader check --json`."""
+
+    def __init__(self, result: Result, lang: str) -> None:
+        self._result, self._lang = result.revealed(), lang
+        described = self._result.as_json(lang)
+        self.status: str = described["status"]
+        self.score: float | None = described["score"]
+        self.max_score: float = described["max_score"]
+        self.first_error: dict[str, Any] | None = described["first_error"]
+        self.mistakes: list[str] = described["mistakes"]
+        self.steps: list[dict[str, Any]] = described["steps"]
+        self.messages: list[str] = described["messages"]
+
+    def __repr__(self) -> str:
+        return " ".join([f"<Feedback {self.status}, {self.score} / {self.max_score}", *self.messages]) + ">"
+
+    def _repr_html_(self) -> str:
+        return render("notebook.html", self._lang, result=self._result)
+
+
+def load(exercise: str | PathLike[str], *, variant: int | None = None, student: str | None = None, lang: str = "en") -> Exercise:
+    """A YAML file or a bundled id. Raises `Refusal` if it cannot be used."""
+    if lang not in LANGUAGES:
+        raise Refusal(msg("Use one of: {names}.", names=", ".join(LANGUAGES)))
+    selections = select(Path(exercise), variant, student)
+    if len(selections) > 1:
+        raise Refusal(msg("This is an assignment. Name one of its exercises."))
+    return Exercise(selections[0], lang)
+
+
+def solve(exercise: Exercise | str | PathLike[str]) -> Solution:
+    loaded = exercise if isinstance(exercise, Exercise) else load(exercise)
+    return Solution(loaded._selection.task, loaded._lang)
+
+
+def check(exercise: Exercise | str | PathLike[str], answer: Callable[..., Any] | Iterable[Row] | str | PathLike[str]) -> Feedback:
+    """Mark a function, rows of a table, or a file. A function runs in this process, unconfined."""
+    loaded = exercise if isinstance(exercise, Exercise) else load(exercise)
+    task, seed = loaded._selection.task, loaded._selection.seed
+    if isinstance(answer, str | PathLike):
+        result = mark_path(task, seed, Path(answer))
+    elif callable(answer) != task.exercise.is_code:
+        raise Refusal(msg("A code exercise takes a function, and a hand exercise takes rows."))
+    elif callable(answer):
+        with closing(_HereCaller(answer)) as caller:
+            result = mark_attempts(caller, [Attempt(Bench(task.exercise, seed), [""])])[task.exercise.id]
+    else:
+        try:
+            result = mark_table(task, read_answer(task, _table(task, answer)))
+        except Refusal as refusal:
+            result = outcome(task.exercise, "unreadable", notes=(refusal.words,))
+    return Feedback(result, loaded._lang)
+
+
+class _HereCaller:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def call(self, _: Function, calls: Sequence[dict[str, Any]]) -> list[Any]:
+        return [self._result(arguments) for arguments in calls]
+
+    def _result(self, arguments: dict[str, Any]) -> Any:
+        try:
+            return runner.call(self._function, arguments)
+        except runner.NotNumbers as error:
+            return Failure("incorrect", msg("The function gave a {type} where numbers belong.", type=str(error)))
+        except (Exception, surroundings.LimitReached) as error:
+            line = traceback.extract_tb(error.__traceback__)[-1].line or ""
+            return Failure("crashed", msg("{type}: {text}", type=type(error).__name__, text=str(error)), line)
+
+    def close(self) -> None:
+        pass
+
+
+def _table(task: Task, rows: Any) -> Table:
+    """Rows are mappings, or lists under a header row, or bare lists, whose length tells their columns."""
+    rows = rows.to_dict("records") if hasattr(rows, "to_dict") else list(rows)
+    rows = [rows] if rows and not hasattr(rows[0], "__len__") else rows
+    if rows and isinstance(rows[0], Mapping):
+        header = list(dict.fromkeys(key for row in rows for key in row))
+        rows = [header, *([row.get(key) for key in header] for row in rows)]
+    elif rows and not any(isinstance(cell, str) and cell[:1].isalpha() for cell in rows[0]):
+        columns = next(block.columns for block in task.blocks if any(task.is_required(c.quantity) for c in block.columns))
+        every, required = [c.key for c in columns], [c.key for c in columns if task.is_required(c.quantity)]
+        headers = (required, every, ["step", *every])
+        rows = [next((keys for keys in headers if len(keys) == len(rows[0])), []), *rows]
+    return Table("", [["" if cell is None or str(cell) == "nan" else str(cell) for cell in row] for row in rows])

@@ -1,0 +1,162 @@
+"""Files in a folder or a zip. Nothing is ever extracted, so no name can lead outside, and no link is followed."""
+
+import io
+import os
+import stat
+import time
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from ..answers.programs import CODE, MOST_MEGABYTES
+from ..files.reading import MEGABYTE, decode, read_bytes, too_large
+from ..files.tables import TABLES
+from ..text import Refusal, Words, msg
+
+MOST_FILES = 500
+MOST_STUDENT_MEGABYTES = 50
+MOST_NESTING = 2
+_MOST_DEPTH = 20
+_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "venv")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
+
+
+@dataclass(frozen=True)
+class Entry:
+    parts: tuple[str, ...]
+    source: str
+    member: int | None = None
+    """Its place in the zip `source`."""
+    modified: float = 0
+    regular: bool = True
+    revision: int = 0
+    """The platform's number for the upload."""
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.parts)
+
+
+def _is_clutter(name: str) -> bool:
+    return name in _CLUTTER or (name.startswith((".", "~$")) and name not in (".", ".."))
+
+
+def _clean(name: bytes) -> str:
+    """Zips made by Polish Windows have names in cp852, and those made by macOS have decomposed letters."""
+    text = name.decode() if name.isascii() else decode("", name, ("utf_8", "cp852"))
+    return "".join(filter(str.isprintable, unicodedata.normalize("NFC", text)))
+
+
+def _in_folder(folder: str, parts: tuple[str, ...], skip: str) -> Iterator[Entry]:
+    try:
+        with os.scandir(folder) as listing:
+            items = sorted(listing, key=lambda item: item.name)
+    except OSError:
+        items = []
+    if not items and len(parts) == 1:
+        yield Entry((*parts, ""), folder)  # A student's empty folder still names the student.
+    for item in items:
+        inner = (*parts, _clean(os.fsencode(item.name)))
+        if _is_clutter(item.name) or item.path == skip:
+            continue
+        if item.is_dir(follow_symlinks=False) and len(parts) < _MOST_DEPTH:
+            yield from _in_folder(item.path, inner, skip)
+        else:
+            yield Entry(inner, item.path, None, item.stat(follow_symlinks=False).st_mtime, item.is_file(follow_symlinks=False))
+
+
+def _in_zip(archive: zipfile.ZipFile, source: str) -> Iterator[Entry]:
+    for index, info in enumerate(archive.infolist()):
+        name = _clean(info.filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437")).replace("\\", "/")
+        parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
+        if parts and not name.endswith("/") and not any(map(_is_clutter, parts)):
+            yield Entry(parts, source, index, time.mktime((*info.date_time, 0, 0, -1)), not stat.S_ISLNK(info.external_attr >> 16))
+
+
+def list_entries(path: Path, skip: Path) -> list[Entry]:
+    if path.is_dir():
+        return list(_in_folder(str(path.resolve()), (), str(skip.resolve())))
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return list(_in_zip(archive, str(path)))
+    except _ZIP_ERRORS:
+        raise Refusal(msg("{path} is neither a folder nor a zip that can be opened.", path=str(path))) from None
+
+
+@lru_cache(maxsize=1)
+def _opened(source: str, *identity: float) -> zipfile.ZipFile:
+    """`identity` keeps processes from sharing a file position, and a replaced file from being read as the old."""
+    return zipfile.ZipFile(source)
+
+
+def _read(entry: Entry, archive: zipfile.ZipFile | None) -> bytes:
+    if entry.member is None:
+        return read_bytes(Path(entry.source), MOST_MEGABYTES, entry.name)
+    try:
+        archive = archive or _opened(entry.source, os.getpid(), os.stat(entry.source).st_mtime_ns)
+        info = archive.infolist()[entry.member]
+        if info.file_size > MOST_MEGABYTES * MEGABYTE:
+            raise too_large(entry.name, MOST_MEGABYTES)
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise NotImplementedError  # The other methods unpack without a bound.
+        with archive.open(info) as member:
+            return member.read(info.file_size)
+    except _ZIP_ERRORS:
+        raise _unopenable(entry) from None
+
+
+def _unopenable(entry: Entry) -> Refusal:
+    return Refusal(msg("{name} cannot be unpacked. Send a plain zip, without a password.", name=entry.name))
+
+
+class OverLimit(Refusal):
+    """The whole submission is refused."""
+
+
+@dataclass
+class Contents:
+    """One student's files that may hold answers."""
+
+    files: list[tuple[Entry, bytes]] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)
+    problems: list[Words] = field(default_factory=list)
+    _count: int = 0
+    _size: int = 0
+
+    def add(self, entries: Sequence[Entry], archive: zipfile.ZipFile | None = None, nesting: int = 0) -> None:
+        self._count += len(entries)
+        if self._count > MOST_FILES:
+            raise OverLimit(msg("The submission has more than {n} files.", n=MOST_FILES))
+        for entry in entries:
+            suffix = PurePosixPath(entry.name).suffix.lower()
+            try:
+                if not entry.regular:
+                    raise Refusal(msg("{name} is a link or a special file, and was not read.", name=entry.name))
+                if suffix in (*CODE, *TABLES, ".zip"):
+                    self._add_file(entry, _read(entry, archive), suffix == ".zip", nesting)
+                elif entry.parts[-1]:
+                    self.others.append(entry.name)
+            except OverLimit:
+                raise
+            except Refusal as refusal:
+                self.problems.append(refusal.words)
+
+    def _add_file(self, entry: Entry, data: bytes, is_zip: bool, nesting: int) -> None:
+        self._size += len(data)
+        if self._size > MOST_STUDENT_MEGABYTES * MEGABYTE:
+            raise OverLimit(msg("The submission unpacks to more than {size} MB.", size=MOST_STUDENT_MEGABYTES))
+        if not is_zip:
+            self.files.append((entry, data))
+            return
+        if nesting == MOST_NESTING:
+            raise Refusal(msg("{name} is inside more than {n} zips, and was not opened.", name=entry.name, n=MOST_NESTING))
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            inner = [replace(e, parts=entry.parts + e.parts, revision=entry.revision) for e in _in_zip(archive, "")]
+        except _ZIP_ERRORS:
+            raise _unopenable(entry) from None
+        self.add(inner, archive, nesting + 1)

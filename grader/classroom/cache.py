@@ -1,0 +1,64 @@
+"""Earlier results, kept under a digest of all that decided them."""
+
+import hashlib
+import inspect
+import sys
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+import reference
+
+from ..files.writing import write_whole
+from ..marking.result import Result
+from ..sandbox.libraries import versions
+from ..specs import Exercise
+
+FOLDER = ".cache"
+_STORED = TypeAdapter(dict[str, Result])
+
+
+def digest(*parts: str | bytes) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        hashed.update(hashlib.sha256(part if isinstance(part, bytes) else part.encode(errors="replace")).digest())
+    return hashed.hexdigest()[:32]
+
+
+@cache
+def _product() -> str:
+    folders = (Path(__file__).parents[1], Path(reference.__file__).parent)
+    return digest(sys.version, *(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))))
+
+
+def exercise_digest(exercise: Exercise, seed: str, confined: bool) -> str:
+    module = Path(inspect.getfile(exercise.algorithm)).read_bytes()
+    running = f"{confined} {versions(exercise.libraries)}" if exercise.is_code else ""
+    return digest(_product(), module, exercise.id, repr((exercise.document.content, exercise.numbers())), seed, running)
+
+
+class StudentCache:
+    def __init__(self, out: Path, student: str, fresh: bool) -> None:
+        self._path = out / FOLDER / f"{digest(student)}.json"
+        self._kept: dict[str, Result] = {}
+        self.misses = 0
+        try:
+            self._earlier = {} if fresh else _STORED.validate_json(self._path.read_bytes())
+        except (OSError, ValidationError):
+            self._earlier = {}
+
+    def get(self, key: str) -> Result | None:
+        if key in self._earlier:
+            self._kept[key] = self._earlier[key]
+        return self._kept.get(key)
+
+    def put(self, key: str, result: Result) -> Result:
+        self.misses += 1
+        if result.status != "grader-error":
+            self._kept[key] = result
+        return result
+
+    def save(self) -> None:
+        if self.misses:
+            write_whole(self._path, _STORED.dump_json(self._kept))

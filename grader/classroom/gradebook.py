@@ -1,0 +1,81 @@
+"""The teacher's own Moodle worksheet or Canvas gradebook, with only the grades filled in."""
+
+import io
+import re
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from reference.core import Text, Unusable
+from reference.core.settings import parse_number
+
+from ..files.roster import Person, read_roster
+from ..files.tables import folded
+from ..files.writing import csv_bytes
+from ..text import Refusal, msg, nearest, shown
+
+_MOODLE_ID = ("identifier", "identyfikator")
+_CANVAS_COLUMN = re.compile(r"(.*) \(\d+\)")
+
+
+def platform_of(header: list[str]) -> str | None:
+    names = [folded(cell) for cell in header]
+    if {*names} & {*_MOODLE_ID} and {*names} & {"grade", "ocena"}:
+        return "moodle"
+    return "canvas" if names[:2] == ["student", "id"] else None
+
+
+class Gradebook:
+    def __init__(self, path: Path, title: Text, column: str | None) -> None:
+        self.path = path
+        roster = read_roster(path, (*_MOODLE_ID, "id"))
+        self._table, self._header = roster.table, roster.table.rows[roster.header]
+        platform = platform_of(self._header)
+        if platform is None or len(self._table.separator) != 1:
+            raise Refusal(msg("{path} is neither a Moodle grading worksheet nor a Canvas gradebook, as CSV.", path=str(path)))
+        self.platform = platform
+        self.people: dict[str, Person] = {re.sub(r"\D", "", person.id): person for person in roster.people}
+        """By participant number or user id."""
+        self._column = self._named("grade", "ocena") if platform == "moodle" else self._canvas_column(title, column)
+
+    def _named(self, *names: str) -> int:
+        return next((at for at, cell in enumerate(self._header) if folded(cell) in names), -1)
+
+    def _canvas_column(self, title: Text, wanted: str | None) -> int:
+        titles = {at: match[1] for at, cell in enumerate(self._header) if (match := _CANVAS_COLUMN.fullmatch(cell))}
+        names = {folded(name) for name in ([wanted] if wanted else [title.en, title.pl])}
+        found = [at for at in titles if {folded(titles[at]), folded(self._header[at])} & names]
+        if len(found := found or ([] if wanted else list(titles))) != 1:
+            fix = nearest(wanted or "", [self._header[at] for at in titles])
+            raise Refusal(msg("Say which column of {path} to fill, with --column. {fix}", path=str(self.path), fix=fix))
+        return found[0]
+
+    def _maximum(self, row: list[str]) -> float | None:
+        at = self._named("maximumgrade", "maksymalnaocena") if self.platform == "moodle" else self._column
+        if self.platform == "canvas":
+            row = next((r for r in self._table.rows if r and folded(r[0]) == "pointspossible"), [])
+        try:
+            return float(parse_number(row[at])) if 0 <= at < len(row) else None
+        except Unusable:
+            return None
+
+    def filled(self, scores: Mapping[str, float | None], full: float) -> bytes:
+        """Scores are by number, and are scaled to the platform's maximum. A row without one is left alone."""
+        rows = [list(row) for row in self._table.rows]
+        for number, score in scores.items():
+            if score is not None:
+                row = rows[self.people[number].row]
+                row += [""] * (self._column + 1 - len(row))
+                maximum = self._maximum(row)
+                row[self._column] = shown(score * maximum / full if maximum and full else score, 2)
+        return csv_bytes(rows, self._table.separator, "utf-8-sig" if self.platform == "moodle" else "utf-8")
+
+
+def moodle_feedback(pages: Mapping[tuple[str, str], Path]) -> bytes:
+    """From each (name, participant number) to a page. Moodle splits the folder's name at underscores."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for (name, number), page in pages.items():
+            plain = re.sub(r"[_/\\]", " ", name).strip(". ")
+            archive.write(page, f"{plain}_{number}_assignsubmission_file_/feedback.html")
+    return data.getvalue()

@@ -1,0 +1,91 @@
+"""Whose files are whose, in each platform's layout."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+from ..answers.programs import CODE
+from ..files.tables import TABLES, folded
+from .archives import Entry
+
+_MOODLE = re.compile(r"(?P<name>.*)_(?P<number>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
+_CANVAS = re.compile(r"(?P<name>[^\d_]+?)(?:_(?:LATE|late))?_(?P<number>\d+)_(?P<upload>\d+)_(?P<file>.+)")
+_TEAMS_SUBMITTED = ("submittedfiles", "przeslanepliki")
+_NOT_A_STUDENT = re.compile(r"readme|roster|lista|grades|oceny|index|expected")
+_MOST_WRAPPERS = 4
+
+
+@dataclass
+class Submission:
+    label: str
+    name: str = ""
+    platform: str = ""
+    number: str = ""
+    """Moodle's participant number, or Canvas's user id."""
+    entries: list[Entry] = field(default_factory=list)
+
+
+def submissions(entries: Sequence[Entry], exercise_ids: Sequence[str], known: Collection[str]) -> tuple[list[Submission], list[str]]:
+    """Also the files that are nobody's. `known` are the roster's identifiers, in lower case."""
+    entries, strays = _unwrapped(list(entries), exercise_ids, known)
+    found: dict[str, Submission] = {}
+    for entry in entries:
+        if placed := _place(entry, exercise_ids, known):
+            submission, inner = placed
+            found.setdefault(submission.label, submission).entries.append(inner)
+        else:
+            strays.append(entry.name)
+    return list(found.values()), strays
+
+
+def _unwrapped(entries: list[Entry], exercise_ids: Sequence[str], known: Collection[str]) -> tuple[list[Entry], list[str]]:
+    """Without the folders that hold the whole class."""
+    strays: list[str] = []
+    for _ in range(_MOST_WRAPPERS):
+        tops = {entry.parts[0] for entry in entries}
+        wrapper = next((top for top in tops if folded(top) in _TEAMS_SUBMITTED), None)
+        if wrapper is None and len(tops) == 1 and _wraps_a_class(entries, exercise_ids, known):
+            wrapper = entries[0].parts[0]
+        if wrapper is None:
+            break
+        strays += [entry.name for entry in entries if entry.parts[0] != wrapper]
+        entries = [replace(e, parts=e.parts[1:]) for e in entries if e.parts[0] == wrapper and e.parts[1:]]
+        if folded(wrapper) in _TEAMS_SUBMITTED:
+            break
+    return entries, strays
+
+
+def _wraps_a_class(entries: Sequence[Entry], exercise_ids: Sequence[str], known: Collection[str]) -> bool:
+    top = entries[0].parts[0]
+    if top.casefold() in known or top.isdigit() or _MOODLE.fullmatch(top) or any(len(e.parts) < 2 for e in entries):
+        return False
+    inner = {entry.parts[1] for entry in entries}
+    stems = {PurePosixPath(name).stem for name in inner}
+    if any(_MOODLE.fullmatch(n) or _CANVAS.fullmatch(n) or folded(n) in _TEAMS_SUBMITTED for n in inner):
+        return True
+    if any(stem.casefold() in known for stem in stems):
+        return True
+    if {*map(folded, stems)} & {*map(folded, exercise_ids)}:
+        return False
+    folders = {entry.parts[1] for entry in entries if len(entry.parts) > 2}
+    return len(folders) > 1 or (len(stems) > 1 and all(re.search(r"\d{3}", stem) for stem in stems))
+
+
+def _place(entry: Entry, exercise_ids: Sequence[str], known: Collection[str]) -> tuple[Submission, Entry] | None:
+    top, rest = entry.parts[0], entry.parts[1:]
+    if match := _MOODLE.fullmatch(top):
+        submission = Submission(f"{match['name']}_{match['number']}", match["name"], "moodle", match["number"])
+        return submission, replace(entry, parts=rest or (match["file"],))
+    if rest:
+        return Submission(top, top), replace(entry, parts=rest)
+    if match := _CANVAS.fullmatch(top):
+        submission = Submission(f"{match['name']}_{match['number']}", match["name"], "canvas", match["number"])
+        return submission, replace(entry, parts=(match["file"],), revision=int(match["upload"]))
+    path = PurePosixPath(top)
+    label = re.sub(r" ?\(\d+\)$", "", path.stem)
+    for id in sorted(exercise_ids, key=len, reverse=True):
+        label = re.sub(rf"(?i)[-_. ]*{re.escape(id)}[-_. ]*", "", label)
+    if label.casefold() in known or (label and path.suffix.lower() in (*CODE, *TABLES, ".zip") and not _NOT_A_STUDENT.match(folded(label))):
+        return Submission(label, label), entry
+    return None

@@ -1,0 +1,108 @@
+"""The commands about one exercise."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..text import msg, say
+from .common import FAULT, FAULTS_FOUND, PATH, _, lang_option, spoken, tell
+
+
+def _numbers_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in (
+        lang_option,
+        click.option("--assignment", metavar="FILE", help=_("The assignment that --student refers to, if it is not clear.")),
+        click.option("--student", metavar="ID", help=_("Use the numbers issued to this student or group.")),
+        click.option("--variant", type=click.IntRange(0), metavar="N", help=_("Use practice variant N. Default: 1.")),
+        click.option("--json", "as_json", is_flag=True, help=_("Print JSON and nothing else.")),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command("list", help=_("List the bundled exercises and assignments."))
+@lang_option
+def list_bundled() -> None:
+    from ..reports.terminal import Terminal
+    from ..specs import bundled
+
+    rows = []
+    for each in bundled():
+        kind = msg("assignment") if not each.is_single else msg("code") if each.exercises[0].is_code else msg("by hand")
+        rows.append([each.id, say(kind, spoken.lang), say(each.title, spoken.lang)])
+    Terminal(spoken.lang).table([msg("id"), msg("kind"), msg("title")], rows, numeric=False)
+
+
+@click.command(help=_("Print the worked solution. EXERCISE is a YAML file or a bundled id."))
+@click.argument("exercise")
+@_numbers_options
+def solve(exercise: str, as_json: bool, **numbers: Any) -> None:
+    from ..problems.selection import select
+    from ..reports import solution
+
+    selections = select(exercise, **numbers)
+    lang = spoken.prefer(selections[0].language)
+    if as_json:
+        solved = [solution.as_json(selection.task, lang) for selection in selections]
+        click.echo(json.dumps(solved[0] if len(solved) == 1 else {"format": solution.FORMAT, "exercises": solved}))
+        return
+    from ..reports.terminal import Terminal
+
+    for index, selection in enumerate(selections):
+        click.echo("\n" * bool(index), nl=False)
+        Terminal(lang).solution(selection.task)
+
+
+@click.command(help=_("Mark one hand computation (CSV, xlsx, ods, text) or one code file (.py, .ipynb)."))
+@click.argument("exercise")
+@click.argument("file", type=PATH)
+@click.option("--html", type=PATH, metavar="OUT", help=_("Also write the feedback as a page."))
+@_numbers_options
+def check(exercise: str, file: Path, html: Path | None, as_json: bool, **numbers: Any) -> int:
+    from ..marking.files import mark_path
+    from ..problems.selection import select
+
+    (selection,) = select(exercise, file=file, **numbers)
+    lang = spoken.prefer(selection.language)
+    result = mark_path(selection.task, selection.seed, file)
+    if html:
+        from ..files.writing import write_whole
+        from ..reports.pages import Section, feedback_page
+
+        html.parent.mkdir(parents=True, exist_ok=True)
+        page = feedback_page(msg("Feedback"), file.name, [Section(result, result.score)], lang)
+        write_whole(html, page.encode(errors="replace"))
+    if as_json:
+        click.echo(json.dumps(result.revealed().as_json(lang)))
+    else:
+        from ..reports.terminal import Terminal
+
+        Terminal(lang).result(result.revealed())
+    if result.status == "grader-error":
+        click.echo(say(result.flags[0], lang), err=True)
+        return FAULT
+    return 0 if result.status == "correct" else FAULTS_FOUND
+
+
+@click.command(help=_("Serve the practice page, with the hand exercises of COURSE or the bundled ones."))
+@click.argument("course", type=click.Path(exists=True, file_okay=False, path_type=Path), required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help=_("Default: 8000."))
+@click.option("--host", default="127.0.0.1", help=_("The address to listen on. Default: this computer only."))
+@click.option("--prefix", default="", metavar="PATH", help=_("The path that a proxy serves the page under."))
+@lang_option
+def serve(course: Path | None, port: int, host: str, prefix: str) -> None:
+    from ..web.catalogue import Catalogue
+    from ..web.server import listen
+
+    catalogue = Catalogue(course)
+    server, address = listen(catalogue, host, port, prefix, spoken.lang)
+    if catalogue.withheld:
+        tell(msg("Not served, because they are graded on fixed data: {ids}.", ids=", ".join(catalogue.withheld)))
+    tell(msg("Open {address} in a browser. Ctrl-C stops the server.", address=address))
+    server.run()
+
+
+COMMANDS = (list_bundled, solve, check, serve)

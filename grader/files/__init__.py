@@ -1,0 +1,1 @@
+"""Bytes in and out: text, tables, and writes that never leave half a file."""

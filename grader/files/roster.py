@@ -1,0 +1,88 @@
+"""Class lists, as registries and learning platforms export them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..text import Refusal, msg
+from .reading import read_bytes
+from .tables import MOST_MEGABYTES, SPACES, Table, folded, read_tables
+
+_IDS = (
+    *("nralbumu", "numeralbumu", "album", "nrindeksu", "numerindeksu", "indeks", "studentid", "studentnumber"),
+    *("id", "idnumber", "numerid", "numeridentyfikacyjny", "sisuserid", "sisloginid", "loginoffice365", "login"),
+    *("username", "osid", "email", "emailaddress", "adresemail", "identifier", "identyfikator"),
+)
+"""In order of preference. The others identify the student too."""
+_FULL_NAMES = ("name", "fullname", "student", "pelnanazwa", "imieinazwisko", "imienazwisko", "nazwiskoiimie")
+_NAME_PARTS = (("imie", "firstname", "givenname"), ("nazwisko", "lastname", "surname", "familyname"))
+_WITHDRAWN = ("skreslony", "rezygnacja")
+_YES = ("1", "t", "tak", "true", "yes", "y", "x", "prawda")
+_LONGEST_ID = 100
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str = ""
+    keys: frozenset[str] = frozenset()
+    """Every identifier in the row, in lower case."""
+    row: int = 0
+
+
+@dataclass(frozen=True)
+class Roster:
+    table: Table
+    header: int
+    people: list[Person]
+    withdrawn: list[Person]
+
+
+def _fit(row: Sequence[str]) -> int:
+    return sum(folded(cell) in (*_IDS, *_FULL_NAMES, *_NAME_PARTS[0], *_NAME_PARTS[1]) for cell in row)
+
+
+def read_roster(path: Path, ids: Sequence[str] = _IDS) -> Roster:
+    tables = read_tables(path.name, read_bytes(path, MOST_MEGABYTES), _fit)
+    headers = ((t, r) for t in tables for r, row in enumerate(t.rows) if {*map(folded, row)} & {*ids})
+    table, header = next(headers, (None, 0))
+    if table is None:
+        raise Refusal(msg("{path} has no id column. Head one column “id” or “nr_albumu”.", path=str(path)))
+    names = [folded(cell) for cell in table.rows[header]]
+    rows = {
+        number: {name: " ".join(cell.split()) for name, cell in zip(names, row)}
+        for number, row in enumerate(table.rows)
+        if number > header and any(map(folded, row))
+    }
+    if table.separator in SPACES and any(len(table.rows[number]) != len(names) for number in rows):
+        raise Refusal(msg("Spaces do not show where the columns of {path} end. Save it as CSV.", path=str(path)))
+    # Canvas puts rows of its own between the header and the students.
+    rows = {n: row for n, row in rows.items() if row.get("id") or row.get("student") not in ("", "Points Possible")}
+    present = [name for name in ids if name in names]
+    column = next((name for name in present if any(row.get(name) for row in rows.values())), present[0])
+
+    people: dict[str, Person] = {}
+    withdrawn = []
+    for number, row in rows.items():
+        person = _person(row, column, number)
+        if any(folded(row.get(name, "")) in _YES for name in _WITHDRAWN):
+            withdrawn.append(person)
+        elif not 0 < len(person.id) <= _LONGEST_ID:
+            raise Refusal(msg("{path}, row {row} ({name}): the id is missing or too long.", path=str(path), row=number + 1, name=person.name))
+        elif (first := people.setdefault(person.id.casefold(), person)) is not person:
+            raise Refusal(
+                msg("{path}: the id “{id}” is in rows {one} and {other}.", path=str(path), id=person.id, one=first.row + 1, other=number + 1)
+            )
+    if not people:
+        raise Refusal(msg("{path} lists no students.", path=str(path)))
+    return Roster(table, header, list(people.values()), withdrawn)
+
+
+def _person(row: dict[str, str], column: str, number: int) -> Person:
+    def first(names: Sequence[str]) -> str:
+        return next((row[name] for name in names if row.get(name)), "")
+
+    given, family = map(first, _NAME_PARTS)
+    name = f"{given or first(_FULL_NAMES)} {family}".strip() if family and (given or "name" in row) else first(_FULL_NAMES) or f"{given}{family}"
+    keys = {row[key].casefold() for key in _IDS if row.get(key)}
+    return Person(row.get(column, ""), name, frozenset(keys | {key.partition("@")[0] for key in keys}), number)

@@ -1,0 +1,85 @@
+"""Any table file as rows of text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from ..text import Refusal, msg
+from .reading import decode, too_large
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLES = (".csv", ".tsv", ".txt", ".md", ".html", *WORKBOOKS)
+MOST_MEGABYTES = 5
+MOST_ROWS = 20_000
+SPACES = (r"\s{2,}|\t", r"\s+")
+_ROWS_SEARCHED_FOR_A_HEADER = 60
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    rows: list[list[str]]
+    separator: str = ""
+    """Empty for a workbook's sheet."""
+
+    def address(self, row: int, column: int) -> str:
+        letters = (chr(64 + column // 26) if column >= 26 else "") + chr(65 + column % 26)
+        return f"{letters}{row + 1}"
+
+
+def folded(text: str) -> str:
+    """Only the letters and digits, without case or accents: `W 1`, `w_1` and `w₁` are one header."""
+    letters = unicodedata.normalize("NFKD", text).casefold().replace("ł", "l")
+    return "".join(filter(str.isalnum, letters))
+
+
+def read_tables(name: str, data: bytes, fit: Callable[[Sequence[str]], int]) -> list[Table]:
+    """A workbook's sheets, or a text split by the separator under which some row has the best `fit`."""
+    if len(data) > MOST_MEGABYTES * 2**20:
+        raise too_large(name, MOST_MEGABYTES)
+    suffix = PurePath(name).suffix.lower()
+    if suffix in WORKBOOKS:
+        from .workbooks import read_workbook
+
+        return [Table(title, rows) for title, rows in read_workbook(name, data)]
+    text = decode(name, data)
+    if suffix == ".html":
+        text = _html_as_text(text)
+    lines = io.StringIO(text, newline=None).readlines()
+    if len(lines) > MOST_ROWS:
+        raise Refusal(msg("{name} has more than {n} rows.", name=name, n=MOST_ROWS))
+    top = [line for line in lines if line.strip(" ,;\t\n")][:_ROWS_SEARCHED_FOR_A_HEADER]
+    try:
+        separator = max(
+            (";", "\t", ",", "|", *SPACES),
+            key=lambda mark: max((fit(row[:200]) for row in _split(top, mark)), default=0),
+        )
+        return [Table(PurePath(name).stem, _split(lines, separator), separator)]
+    except csv.Error:
+        raise Refusal(msg("{name} is not a table. Save it as CSV or xlsx.", name=name)) from None
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    if separator in SPACES:
+        return [re.split(separator, line.strip()) for line in lines]
+    if separator == "|":
+        return [[cell.strip() for cell in line.strip().removeprefix("|").split("|")] for line in lines]
+    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+
+
+def _html_as_text(page: str) -> str:
+    """Moodle's online text: a table, or a line per paragraph."""
+    from html import unescape
+
+    lines = []
+    for row in re.split(r"(?i)</tr>|<table[^<>]*>", page):
+        if re.search(r"(?i)</t[dh]>", row):
+            row = re.sub(r"(?i)</t[dh]>", "\t", " ".join(row.split()))
+        else:
+            row = re.sub(r"(?i)</(p|div|h\d)>|<br[^<>]*>", "\n", row)
+        lines.append(unescape(re.sub(r"<[^<>]*>", "", row)))
+    return "\n".join(lines)

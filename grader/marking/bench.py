@@ -1,0 +1,94 @@
+"""One code exercise's cases with their right and mistaken results, each computed once for a whole class."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+from reference.core import Algorithm, Iterative
+
+from ..problems.cases import Case, cases
+from ..problems.variants import BROKEN_REPLAY
+from ..specs import Exercise
+from .calling import Failure
+from .comparing import Comparer, Comparison, Expected, Returned, returned
+from .explanations import Explanation, distinct, pairs
+
+_USUAL_TOLERANCE = 1e-6
+_MOST_ALTERNATIVES = 120
+Outcome = Returned | Failure
+
+
+class Bench:
+    def __init__(self, exercise: Exercise, seed: str) -> None:
+        self.exercise = exercise
+        everything = cases(exercise, seed)
+        self.public = everything[0]
+        # The lecture's own data has ties that floats break differently. Such a case is shown, but not scored.
+        sound = [case for case in everything if not case.fragile]
+        self.visible = sorted((case for case in sound if not case.hidden), key=lambda case: len(case.trace) * len(case.model.X[0]))
+        self.hidden = [case for case in sound if case.hidden]
+        tolerance = exercise.spec.tolerance
+        bounds = (float(tolerance.absolute), float(tolerance.relative)) if tolerance else (_USUAL_TOLERANCE,) * 2
+        self.comparer = Comparer(*bounds)
+        self._any_order = exercise.fixed.get("order") == "any"
+        self._expected: dict[tuple[Case, Explanation], list[Expected]] = {}
+        self._singles = [(mistake,) for mistake in self.public.model.mistakes]
+        self._pairs = list(pairs(self.public.model.mistakes))
+
+    def read(self, case: Case, value: Any) -> Outcome:
+        return value if isinstance(value, Failure) else returned(case.model, value)
+
+    def _runs(self, case: Case, explanation: Explanation) -> list[Expected]:
+        """Every equally right result; none if the mistaken algorithm raises an error."""
+        if (case, explanation) not in self._expected:
+            problems = (case.model.problem, *islice(case.model.alternatives(), _MOST_ALTERNATIVES))
+            models = [case.algorithm(problem).mistaken(*explanation) for problem in problems]
+            try:
+                traces = [model.run() if explanation or i else case.trace for i, model in enumerate(models)]
+                self._expected[case, explanation] = list(map(self.comparer.expected, models, traces))
+            except BROKEN_REPLAY:
+                self._expected[case, explanation] = []
+        return self._expected[case, explanation]
+
+    def compare(self, case: Case, got: Returned, explanation: Explanation = ()) -> Comparison | None:
+        found = [self.comparer.compare(case.model, got, expected) for expected in self._runs(case, explanation)]
+        if self._any_order and found and not found[0].perfect and not got.final_only and len(explanation) < 2:
+            model: Algorithm = case.model.mistaken(*explanation)
+            assert isinstance(model, Iterative)
+            try:
+                found.append(self.comparer.compare(model, got, self.comparer.in_own_order(model, got)))
+            except BROKEN_REPLAY:
+                return found[0]
+        return found[0] if len(found) == 1 else max(found, key=lambda comparison: comparison.share, default=None)
+
+    def explain(self, outcomes: Sequence[tuple[Case, Outcome]]) -> list[Explanation]:
+        """The mistakes that give every one of these outcomes. Put a failed case first: it rules out most."""
+
+        def fitting(explanations: Iterable[Explanation]) -> list[Explanation]:
+            return distinct(e for e in explanations if all(self._gives(case, e, got) for case, got in outcomes))
+
+        if all(isinstance(got, Failure) for _, got in outcomes):
+            return []
+        return fitting(self._singles) or fitting(self._pairs)
+
+    def _gives(self, case: Case, explanation: Explanation, got: Outcome) -> bool:
+        runs = self._runs(case, explanation)
+        if isinstance(got, Failure):
+            return not runs and got.status == "crashed"
+        if len(runs) == 1 and not self._any_order and not self._may_match(got, runs[0]):
+            return False
+        comparison = self.compare(case, got, explanation)
+        if comparison is None or comparison.perfect:
+            return comparison is not None
+        # NaN earns nothing, but a mistake that gives NaN just where the function does is still its name.
+        at = comparison.matches.index(False)
+        both = (*comparison.lines[at : at + 1], *comparison.expected.lines[at : at + 1])
+        return len(both) == 2 and all(any(map(math.isnan, line)) for line in both)
+
+    def _may_match(self, got: Returned, expected: Expected) -> bool:
+        """One number settles most of the few hundred candidates."""
+        if expected.overflowed or not (got.lines and got.lines[-1] and expected.lines and expected.lines[-1]):
+            return True
+        due = expected.lines[-1][-1]
+        return math.isnan(due) or self.comparer.near(got.lines[-1][-1], due)

@@ -1,0 +1,140 @@
+"""Setting what a function gave beside what an algorithm, right or mistaken, gives."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from reference.core import Algorithm, Iterative, Row, Trace
+from reference.core.algorithm import flat
+
+from ..problems.cases import Lines
+
+_MOST_ORDERS = 12
+
+
+def numbers_in(value: Any, depth: int = 0) -> list[float]:
+    """All the numbers in nested lists. Anything else, which only a forged reply holds, is NaN."""
+    if type(value) is not list or depth > 40:
+        return [float(value) if type(value) in (float, bool) or (type(value) is int and abs(value) < 1e300) else math.nan]
+    if all(type(x) is float for x in value):
+        return value
+    return [x for item in value for x in numbers_in(item, depth + 1)]
+
+
+@dataclass(frozen=True)
+class Returned:
+    lines: Lines
+    final_only: bool = False
+    """One vector, where a history was asked for."""
+
+
+def returned(model: Algorithm, value: Any) -> Returned:
+    if not isinstance(model, Iterative):
+        several = len(model.returns) > 1 and isinstance(value, list) and len(value) == len(model.returns)
+        return Returned([numbers_in(part) for part in (value if several else [value])])
+    lines = [numbers_in(item) for item in value] if isinstance(value, list) else [numbers_in(value)]
+    size = len(start_of(model))
+    if sum(map(len, lines)) == size and len(lines) > 1:
+        return Returned([[x for line in lines for x in line]], final_only=True)
+    return Returned(lines)
+
+
+def start_of(model: Algorithm) -> list[float]:
+    return flat([model.start()[model.returns[0]]]) if isinstance(model, Iterative) else []
+
+
+@dataclass(frozen=True)
+class Expected:
+    lines: Lines
+    steps: Sequence[int]
+    """The step of the trace that each line belongs to."""
+    start: list[float]
+    trace: Trace
+    overflowed: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    expected: Expected
+    lines: Lines
+    """The function's, aligned with the expected ones."""
+    matches: list[bool]
+
+    @property
+    def share(self) -> float:
+        return sum(self.matches) / len(self.matches) if self.matches else 1
+
+    @property
+    def perfect(self) -> bool:
+        return all(self.matches)
+
+
+class Comparer:
+    def __init__(self, absolute: float, relative: float) -> None:
+        self.absolute, self.relative = absolute, relative
+
+    def near(self, value: float, due: float) -> bool:
+        return abs(value - due) <= self.absolute + self.relative * abs(due)
+
+    def close(self, line: Sequence[float], due: Sequence[float]) -> bool:
+        return len(line) == len(due) and (line == due or all(map(self.near, line, due)))
+
+    def expected(self, model: Algorithm, trace: Trace) -> Expected:
+        lines = [[float(x) for x in line] for line in model.result(trace)]
+        start = [float(x) for x in start_of(model)]
+        steps = list(range(1, len(lines) + 1))
+        if isinstance(model, Iterative) and model.rests:
+            steps = self._changes(lines, start)
+            lines = [lines[step - 1] for step in steps]
+        return Expected(lines, steps, start, trace, not model.finished(trace))
+
+    def _changes(self, lines: Lines, start: list[float]) -> list[int]:
+        return [step for step, (before, line) in enumerate(zip([start, *lines], lines), 1) if not self.close(line, before)]
+
+    def compare(self, model: Algorithm, got: Returned, expected: Expected) -> Comparison:
+        lines, due = got.lines, expected.lines
+        if not isinstance(model, Iterative):
+            return Comparison(expected, lines, [i < len(lines) and self.close(lines[i], d) for i, d in enumerate(due)])
+        if got.final_only:
+            return Comparison(expected, lines, [self.close(lines[0], due[-1] if due else expected.start)])
+        if model.rests:
+            lines = [lines[step - 1] for step in self._changes(lines, expected.start)]
+        elif len(lines) > 1 and self._leads_with_start(lines, expected):
+            lines = lines[1:]
+        matched = next((i for i, (line, d) in enumerate(zip(lines, due)) if not self.close(line, d)), min(len(lines), len(due)))
+        total = len(due) if expected.overflowed else max(len(lines), len(due))
+        return Comparison(expected, lines, [True] * matched + [False] * (total - matched))
+
+    def _leads_with_start(self, lines: Lines, expected: Expected) -> bool:
+        one_more = len(lines) == len(expected.lines) + 1
+        if self.close(lines[0], expected.start):
+            return one_more or not expected.lines or not self.close(expected.lines[0], expected.start)
+        return one_more and lines[0] == lines[-1]  # The start was recorded, and then overwritten in place.
+
+    def in_own_order(self, model: Iterative, got: Returned) -> Expected:
+        """The run that takes the examples in the order that the function seems to have taken them."""
+        best: tuple[Iterative, list[Row]] = model, [model.start()]
+        for lines in (got.lines, got.lines[1:]):
+            runs = [(model, [model.start()])]
+            for line in lines:
+                runs = [
+                    (option, [*past, row])
+                    for earlier, past in runs
+                    if not earlier.finished(past)
+                    for option in earlier.reorderings(len(past))
+                    if self.close(line, flat([(row := _stepped(option, past))[model.returns[0]]]))
+                ][:_MOST_ORDERS]
+                if not runs:
+                    break
+                best = max(best, runs[0], key=lambda run: len(run[1]))
+        chosen, past = best
+        while not chosen.finished(past):
+            chosen = next(iter(chosen.reorderings(len(past))))
+            past = [*past, _stepped(chosen, past)]
+        return self.expected(chosen, past)
+
+
+def _stepped(model: Algorithm, past: Trace) -> Row:
+    model.step(row := Row(), past)
+    return row

@@ -1,0 +1,41 @@
+"""Marking one file on the student's own machine."""
+
+from contextlib import closing
+from pathlib import Path
+
+from ..answers.programs import CODE, MOST_MEGABYTES
+from ..files import tables
+from ..files.reading import read_bytes
+from ..problems.task import Task
+from ..text import Refusal, msg
+from .hand import mark_file
+from .result import Result
+
+
+def program_files(path: Path) -> dict[str, bytes]:
+    """The file, after the helper modules beside it that it names."""
+    found = {path: read_bytes(path, MOST_MEGABYTES)}
+    neighbours = sorted(file for pattern in ("*.py", "*/*.py") for file in path.parent.glob(pattern) if file.is_file())
+    waiting = [path]
+    while waiting:
+        imports = b" ".join(line for line in found[waiting.pop()].splitlines() if b"import" in line)
+        for file in neighbours:
+            parts = [part.removesuffix(".py") for part in file.relative_to(path.parent).parts]
+            if file not in found and all(part.encode(errors="replace") in imports for part in parts if part != "__init__"):
+                found[file] = read_bytes(file, MOST_MEGABYTES)
+                waiting.append(file)
+    return {file.relative_to(path.parent).as_posix(): data for file, data in reversed(found.items())}
+
+
+def mark_path(task: Task, seed: str, path: Path) -> Result:
+    exercise = task.exercise
+    if exercise.is_code != (path.suffix.lower() in CODE):
+        kinds = ", ".join(CODE if exercise.is_code else tables.TABLES)
+        raise Refusal(msg("An answer to “{id}” is a file of one of these kinds: {kinds}.", id=exercise.id, kinds=kinds))
+    if not exercise.is_code:
+        return mark_file(task, path.name, read_bytes(path, tables.MOST_MEGABYTES))
+    from ..sandbox import protection
+    from .code import CodeMarker
+
+    with closing(CodeMarker([exercise], seed, confined=not protection().lack)) as marker:
+        return marker.mark(program_files(path))[exercise.id]

@@ -1,0 +1,128 @@
+"""The outcome of marking one answer: frozen plain data, and all that any report may read."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from ..specs import Exercise
+from ..specs.schema import Reveal
+from ..text import Maths, Words, msg, say
+
+FORMAT = 1
+Status = Literal["correct", "incorrect", "missing", "unreadable", "crashed", "timeout", "limit", "grader-error"]
+Verdict = Literal["correct", "carried", "wrong", "missing", "unreadable"]
+Numbers = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Cell:
+    key: str
+    label: str
+    verdict: Verdict | None
+    """None for an optional cell that was left blank."""
+    written: Maths | str = ""
+    expected: Words | None = None
+    """For a wrong cell: what follows from the student's own earlier values."""
+
+
+@dataclass(frozen=True)
+class Step:
+    step: int
+    verdict: Verdict
+    caption: str
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Place:
+    step: int
+    quantity: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Working:
+    caption: Words
+    lines: tuple[Maths, ...]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Either boundaries over `points` (a₁, a₂, class), or curves with a value for each label at each step."""
+
+    own: tuple[Numbers, ...]
+    right: tuple[Numbers, ...] = ()
+    points: tuple[Numbers, ...] = ()
+    labels: tuple[str, ...] = ()
+    own_loss: Numbers = ()
+    right_loss: Numbers = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    exercise: str
+    title: Words
+    status: Status
+    score: float | None
+    """None after a fault of the grader's own, which is never a zero."""
+    max_score: float
+    reveal: Reveal = "solution"
+    first_error: Place | None = None
+    steps: tuple[Step, ...] = ()
+    notes: tuple[Words, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    hints: tuple[Words, ...] = ()
+    working: tuple[Working, ...] = ()
+    picture: Picture | None = None
+    call: str = ""
+    """For code: the call that `steps` are about, which is never a hidden case."""
+    source_line: str = ""
+    fingerprint: str = ""
+    """Equal for answers with identical traces."""
+    flags: tuple[Words, ...] = ()
+    """For the instructor alone."""
+
+    def revealed(self) -> "Result":
+        """What the student may see."""
+        result = replace(self, flags=()) if self.flags else self
+        if self.reveal == "solution":
+            return result
+        steps = tuple(replace(s, cells=tuple(replace(c, expected=None) for c in s.cells)) for s in self.steps)
+        picture = self.picture and replace(self.picture, right=(), right_loss=())
+        result = replace(result, steps=steps, working=(), picture=picture)
+        return result if self.reveal == "hint" else replace(result, mistakes=(), hints=())
+
+    def as_json(self, lang: str = "en") -> dict[str, Any]:
+        error = self.first_error
+        return {
+            "format": FORMAT,
+            "exercise": self.exercise,
+            "status": self.status,
+            "score": None if self.score is None else points(self.score),
+            "max_score": points(self.max_score),
+            "first_error": error and {"step": error.step, "quantity": error.quantity},
+            "mistakes": list(self.mistakes),
+            "steps": [
+                {"step": s.step, "verdict": s.verdict, "cells": {c.key: c.verdict for c in s.cells if c.verdict}}
+                for s in self.steps
+            ],
+            "messages": [say(words, lang) for words in (*self.notes, *self.hints)],
+        }
+
+
+def points(value: Any) -> float:
+    """Scores have two places, and a whole one prints without any."""
+    rounded = round(float(value), 2)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def outcome(exercise: Exercise, status: Status, share: Any = 0, **details: Any) -> Result:
+    full = points(exercise.spec.points)
+    score = None if status == "grader-error" else points(share * exercise.spec.points)
+    if score == full and share < 1:
+        score = points(max(0, full - 0.01))
+    return Result(exercise.id, exercise.title, status, score, full, exercise.spec.reveal, **details)
+
+
+def grader_error(exercise: Exercise, cause: Words) -> Result:
+    note = msg("This exercise could not be marked, through no fault of yours. It has no score yet.")
+    return outcome(exercise, "grader-error", notes=(note,), flags=(cause,))

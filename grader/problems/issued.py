@@ -1,0 +1,128 @@
+"""The record of what each student was given, which outranks anything that could be drawn again."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from reference.core import Problem
+
+from ..files.reading import read_bytes
+from ..files.writing import write_whole
+from ..specs import Assignment, Exercise
+from ..text import Refusal, msg
+from .variants import variant
+
+FORMAT = 1
+SUFFIX = ".issued.json"
+
+
+def encoded(problem: Problem) -> dict[str, Any]:
+    def plain(x: Any) -> Any:
+        if isinstance(x, list | tuple):
+            return [plain(item) for item in x]
+        return {"exact": str(x)} if isinstance(x, Fraction) else x
+
+    parameters = {name: plain(x) for name, x in problem.parameters.items()}
+    return {"attributes": plain(problem.attributes), "target": plain(problem.target), "parameters": parameters}
+
+
+def _decoded(exercise: Exercise, stored: Mapping[str, Any]) -> Problem:
+    def exact(x: Any) -> Any:
+        if isinstance(x, list):
+            return [exact(item) for item in x]
+        return Fraction(x["exact"]) if isinstance(x, dict) else x
+
+    parameters = {name: exact(x) for name, x in stored["parameters"].items()}
+    return Problem(exact(stored["attributes"]), exact(stored["target"]), exercise.defaults | parameters)
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    try:
+        record: dict[str, Any] = json.loads(read_bytes(path, 200))
+        if record["format"] != FORMAT:
+            raise Refusal(msg("{path} comes from a newer release. Upgrade Stepgrader.", path=str(path)))
+        whole = all({"settings", "students"} <= entry.keys() for entry in record["exercises"].values())
+        if not whole or not {"assignment", "groups"} <= record.keys():
+            raise ValueError
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise Refusal(msg("{path} is damaged. Restore it from a backup.", path=str(path))) from None
+    return record
+
+
+class Issued:
+    def __init__(self, assignment: Assignment, reissue: bool = False) -> None:
+        """Refuses a spec that no longer matches the record; with `reissue`, forgets what it changed."""
+        self.assignment = assignment
+        self.path = assignment.folder / f"{assignment.id}{SUFFIX}"
+        record = read_record(self.path) if self.path.exists() else {"exercises": {}, "groups": []}
+        self._exercises: dict[str, Any] = record["exercises"]
+        self.groups: list[str] = record["groups"]
+        """The ids that stand for groups in a class test, and not for students."""
+        self.reissued: list[str] = []
+        for exercise in assignment.exercises:
+            then, now = self._exercises.get(exercise.id, {}).get("settings"), self._settings(exercise)
+            if then is not None and then != now:
+                if not reissue:
+                    raise self._changed(exercise, min(key for key in then | now if then.get(key) != now.get(key)))
+                del self._exercises[exercise.id]
+                self.reissued.append(exercise.id)
+
+    def _settings(self, exercise: Exercise) -> dict[str, Any]:
+        seed = hashlib.sha256(self.assignment.seed.encode()).hexdigest()[:16]
+        return exercise.numbers() | ({} if exercise.problem else {"seed": seed})
+
+    def _changed(self, exercise: Exercise, key: str) -> Refusal:
+        fix = msg(
+            "This changed after sheets were issued ({record}), and it would change the students' numbers. "
+            "Undo the edit, or run “grader sheet” with --reissue and hand out the new sheets.",
+            record=str(self.path),
+        )
+        if key == "seed":
+            return Refusal(msg("{place}: {fix}", place=f"{self.assignment.path}: seed", fix=fix))
+        return exercise.refusal(fix, key)
+
+    def students(self, exercise: Exercise) -> list[str]:
+        return list(self._exercises.get(exercise.id, {}).get("students", ()))
+
+    def recorded(self, exercise: Exercise, student: str) -> Problem | None:
+        stored = self._exercises.get(exercise.id, {}).get("students", {}).get(student)
+        return _decoded(exercise, stored) if stored else None
+
+    def problem(self, exercise: Exercise, student: str) -> Problem:
+        """From the record; drawn only where no sheets were issued at all."""
+        if problem := self.recorded(exercise, student) or exercise.problem:
+            return problem
+        if self.students(exercise):
+            raise Refusal(msg("No sheet was issued to “{id}” (see {record}).", id=student, record=self.path.name))
+        return variant(exercise, self.assignment.seed, student)
+
+    def add(self, exercise: Exercise, problems: Mapping[str, Problem]) -> None:
+        entry = self._exercises.setdefault(exercise.id, {"settings": self._settings(exercise), "students": {}})
+        entry["students"] |= {student: encoded(problem) for student, problem in problems.items()}
+
+    def save(self) -> None:
+        if self.reissued:
+            backups = (self.path.with_name(f"{self.path.name}.{n}.bak") for n in range(1, 10_000))
+            write_whole(next(path for path in backups if not path.exists()), self.path.read_bytes())
+        record = {
+            "format": FORMAT,
+            "assignment": self.assignment.path.name,
+            "groups": self.groups,
+            "exercises": self._exercises,
+        }
+        write_whole(self.path, json.dumps(record, ensure_ascii=False, sort_keys=True).encode())
+
+
+def assignments_issuing(exercise: Exercise) -> list[Path | str]:
+    """The assignments, near the exercise or in the current folder, whose record holds it."""
+    folders = {exercise.path.resolve().parent, exercise.path.resolve().parent.parent, Path.cwd()}
+    found: list[Path | str] = []
+    for path in sorted(path for folder in folders for path in folder.glob(f"*{SUFFIX}")):
+        record = read_record(path)
+        if exercise.id in record["exercises"]:
+            spec = path.with_name(record["assignment"])
+            found.append(spec if spec.exists() else spec.stem)
+    return found

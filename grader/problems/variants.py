@@ -1,0 +1,151 @@
+"""Drawing a student's numbers until they make a fair exercise."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from reference.core import Algorithm, Mistake, Problem, Row, Shape, Trace, Unusable, Value
+from reference.core.algorithm import flat
+from reference.core.formula import Expr
+
+from ..specs import Exercise
+from ..text import Message, Refusal, Words, msg
+from .task import Task
+from .ties import has_close_call
+
+BROKEN_REPLAY = (ArithmeticError, ValueError, LookupError)
+"""What a mistaken algorithm may raise on numbers that it was never meant for."""
+_VISIBLE_UNITS = 7
+_PILOT_DRAWS = 30
+_HOPELESS_DRAWS = 3_000
+_MOST_DRAWS = 40_000
+_MOST_HAND_STEPS = 200
+
+
+def drawn(exercise: Exercise, rng: Random, shape: Shape, fixed: Mapping[str, Any]) -> Problem:
+    problem = exercise.algorithm.draw(rng, shape, fixed)
+    return Problem(problem.attributes, problem.target, {**exercise.defaults, **problem.parameters, **fixed})
+
+
+def _quick(value: Fraction) -> Value:
+    return value.numerator if value.denominator == 1 else value
+
+
+class Draws:
+    """Random problems that the algorithm itself accepts, with a tally of why others were rejected."""
+
+    def __init__(self, exercise: Exercise, seed: str, shape: Shape, fixed: Mapping[str, Any]) -> None:
+        self.exercise, self.shape, self.fixed = exercise, shape, fixed
+        self.rng = Random(seed)
+        self._reasons: Counter[str] = Counter()
+        self._words: dict[str, Words] = {}
+        self._passed = 0
+
+    def reject(self, constraint: Words, weight: int = _MOST_DRAWS) -> None:
+        """A constraint that fails after the others were met is the one to blame, so it weighs more."""
+        self._words[repr(constraint)] = constraint
+        self._reasons[repr(constraint)] += weight
+
+    def __iter__(self) -> Iterator[tuple[Problem, Algorithm, Trace]]:
+        algorithm, work = self.exercise.algorithm, 0
+        while work < (_MOST_DRAWS if self._passed else _HOPELESS_DRAWS) and self._passed < _HOPELESS_DRAWS / 3:
+            work += 1
+            try:
+                problem = algorithm.prepared(drawn(self.exercise, self.rng, self.shape, self.fixed))
+            except Unusable as error:
+                self.reject(error.text, 1)
+                continue
+            model = algorithm(problem.converted(_quick))
+            trace = model.run()
+            work += len(trace) * len(problem.attributes) // 150
+            if flaw := model.flaw(trace, self.shape):
+                self.reject(flaw, 1)
+                continue
+            self._passed += 1
+            yield problem, model, trace
+
+    def refusal(self) -> Refusal:
+        constraint = self._words[self._reasons.most_common(1)[0][0]]
+        fix = msg("No data was found that meets this constraint: {constraint}", constraint=constraint)
+        return self.exercise.refusal(fix, "generate")
+
+
+def hand_mistakes(model: Algorithm) -> list[Mistake]:
+    return [mistake for mistake in model.mistakes if mistake.kind != "code"]
+
+
+def is_visible(exercise: Exercise, model: Algorithm, trace: Trace, mistake: Mistake) -> bool:
+    """Whether some required value, made with this mistake, is beyond what rounding could explain."""
+    given = exercise.spec.given_steps
+    margin = min(0.5, _VISIBLE_UNITS / 10**exercise.spec.decimals)
+    names = [q.name for q in model.quantities if q.required or q.name in exercise.spec.required]
+    seen = list(trace[: given + 1])
+    try:
+        for past in model.mistaken(mistake).steps(trace[: given + 1] if given else ()):
+            model.step(right := Row(), seen)
+            written = {name: past[-1][name] for name in names if name in past[-1]}
+            made, due = flat(written.values()), flat(right[name] for name in names if name in right)
+            if len(made) != len(due) or any(abs(x - y) >= margin for x, y in zip(made, due)):
+                return True
+            seen.append(Row(right | written))
+    except BROKEN_REPLAY:
+        return False
+    return len(seen) != len(trace)
+
+
+def _unfair(exercise: Exercise, problem: Problem, trace: Trace) -> Message | None:
+    if len(trace) > _MOST_HAND_STEPS:
+        raise exercise.refusal(msg("Generated hand work has at most {n} steps.", n=_MOST_HAND_STEPS), "parameters")
+    shape, unit = exercise.shape, 10**exercise.spec.decimals
+    largest = 4 * shape.examples * max(4, *map(abs, shape.range)) ** 2 * (1000 if shape.diverge else 1)
+    if any(abs(x) > largest for row in trace for x in flat(row.values())):
+        return msg("all values are small enough for a pencil")
+    if has_close_call(exercise.algorithm(problem.converted(Expr)), Fraction(_VISIBLE_UNITS, unit), unit):
+        return msg("there is no tie that rounding could flip")
+    return None
+
+
+@lru_cache(maxsize=256)
+def applicable_mistakes(exercise: Exercise) -> frozenset[str]:
+    """The mistakes that these settings can reveal at all, found by trial."""
+    seen: set[str] = set()
+    draws = Draws(exercise, "pilot", exercise.shape, exercise.fixed)
+    for count, (problem, model, trace) in enumerate(draws, 1):
+        if count == 1:
+            exercise.check_against(Task(exercise, problem).model)
+        unseen = [mistake for mistake in hand_mistakes(model) if mistake.id not in seen]
+        seen |= {mistake.id for mistake in unseen if is_visible(exercise, model, trace, mistake)}
+        if count == _PILOT_DRAWS or all(mistake.id in seen for mistake in unseen):
+            return frozenset(seen)
+    if seen:
+        return frozenset(seen)
+    raise draws.refusal()
+
+
+def variant(exercise: Exercise, seed: str, student: str) -> Problem:
+    if exercise.problem:
+        return exercise.problem
+    applicable = applicable_mistakes(exercise)
+    draws = Draws(exercise, f"{seed}\0{exercise.id}\0{student}", exercise.shape, exercise.fixed)
+    misses: Counter[str] = Counter()
+    for problem, model, trace in draws:
+        # The mistakes that hid most often go first, since one hidden mistake settles it.
+        mistakes = sorted((m for m in hand_mistakes(model) if m.id in applicable), key=lambda m: -misses[m.id])
+        if hidden := next((m for m in mistakes if not is_visible(exercise, model, trace, m)), None):
+            misses[hidden.id] += 1
+            draws.reject(msg("the mistake {id} changes the answer visibly", id=hidden.id))
+        elif constraint := _unfair(exercise, problem, trace):
+            draws.reject(constraint)
+        else:
+            return problem
+    raise draws.refusal()
+
+
+def practice(exercise: Exercise, number: int | None = None) -> Problem:
+    """Practice variants owe nothing to any assignment's seed."""
+    if exercise.problem and number is not None:
+        raise exercise.refusal(msg("This exercise has fixed data, so it has no variants."), "data")
+    return variant(exercise, "\0practice", str(1 if number is None else number))

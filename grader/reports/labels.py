@@ -1,0 +1,35 @@
+"""The words and symbols for statuses and verdicts, shared by every kind of output."""
+
+from ..marking.result import Result
+from ..text import Words, msg, number
+
+STATUSES = {
+    "correct": msg("Correct"),
+    "incorrect": msg("Not correct"),
+    "missing": msg("Not submitted"),
+    "unreadable": msg("Unreadable"),
+    "crashed": msg("Crashed"),
+    "timeout": msg("Out of time"),
+    "limit": msg("Over a limit"),
+    "grader-error": msg("Not marked yet"),
+}
+VERDICTS = {
+    "correct": ("✓", msg("right")),
+    "carried": ("→", msg("follows from your earlier value")),
+    "wrong": ("✗", msg("wrong")),
+    "missing": ("∅", msg("missing")),
+    "unreadable": ("?", msg("unreadable")),
+}
+
+
+def score(earned: float | None, full: float) -> Words:
+    return msg("{score} / {full}", score=number(earned, 2), full=number(full, 2))
+
+
+def headline(result: Result) -> Words | None:
+    if error := result.first_error:
+        step = next(step for step in result.steps if step.step == error.step)
+        if step.verdict == "missing":
+            return msg("The first gap is at step {step}, in {quantity}.", step=error.step, quantity=error.label)
+        return msg("The first error is at step {step}, in {quantity}.", step=error.step, quantity=error.label)
+    return None

@@ -1,0 +1,67 @@
+"""HTML from templates, with every value escaped and every message translated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from ..marking.result import Result, Step
+from ..text import Words, msg, say
+from . import labels, plots
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+@dataclass(frozen=True)
+class Section:
+    """One exercise on a feedback page."""
+
+    result: Result
+    score: float | None
+    overridden: bool = False
+    comment: str = ""
+
+
+def step_tables(steps: Sequence[Step]) -> list[list[Step]]:
+    return [list(run) for _, run in groupby(steps, lambda step: [cell.key for cell in step.cells])]
+
+
+@cache
+def environment(lang: str, *folders: Path) -> jinja2.Environment:
+    """Templates are looked up in `folders` first."""
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters["say"] = partial(say, lang=lang)
+    pages.globals.update(
+        _=lambda id, **args: say(msg(id, **args), lang),
+        lang=lang,
+        labels=labels,
+        figures=partial(plots.figures, lang=lang),
+        step_tables=step_tables,
+    )
+    return pages
+
+
+def render(template: str, lang: str, *folders: Path, **context: Any) -> str:
+    return environment(lang, *folders).get_template(template).render(context)
+
+
+def total(sections: Sequence[Section]) -> float | None:
+    """None while any exercise has no score, so that a fault of ours never lowers a total."""
+    scores = [section.score for section in sections if section.score is not None]
+    return round(sum(scores), 2) if len(scores) == len(sections) else None
+
+
+def feedback_page(title: Words, who: str, sections: Sequence[Section], lang: str, comment: str = "") -> str:
+    full = sum(section.result.max_score for section in sections)
+    return render("feedback.html", lang, title=title, who=who, sections=sections, total=total(sections), full=full, comment=comment)

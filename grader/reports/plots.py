@@ -1,0 +1,137 @@
+"""Pictures as inline SVG. A plotting library would cost more than marking a whole submission."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+
+from markupsafe import Markup
+
+from ..marking.result import Numbers, Picture
+from ..text import Words, msg, number, say
+
+_OWN, _RIGHT, _ALARM = "#2f7de1", "#2e9e62", "#e0493b"
+_SERIES = (_OWN, "#d9820b", "#a05be0", "#12a0a6", "#d6509b", "#8a8f1c")
+_DASHED = ' stroke-dasharray="6 4"'
+_LEFT, _TOP, _RIGHT_MARGIN, _BOTTOM = 44, 22, 34, 26
+
+
+def _ticks(low: float, high: float, whole: bool) -> list[float]:
+    rough = max((high - low) / 9 if whole else (high - low) / 6, 1 if whole else 1e-6)
+    power = 10 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    return [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+
+
+class _Canvas:
+    def __init__(self, xs: Numbers, ys: Numbers, names: tuple[str, str], lang: str, height: int, whole_y: bool) -> None:
+        self.xs, self.ys, self.lang = xs, ys, lang
+        self.width, self.height = 340, height
+        self._x_scale = (self.width - _LEFT - _RIGHT_MARGIN) / (xs[1] - xs[0])
+        self._y_scale = (height - _TOP - _BOTTOM) / (ys[1] - ys[0])
+        self.parts: list[str] = []
+        left, right, top, bottom = _LEFT, self.width - _RIGHT_MARGIN, _TOP, height - _BOTTOM
+        grid = []
+        for tick in _ticks(xs[0], xs[1], True):
+            grid.append(f"M{self.x(tick)} {top}V{bottom}")
+            self.text(self.x(tick), bottom + 15, self._label(tick), "middle")
+        for tick in _ticks(ys[0], ys[1], whole_y):
+            grid.append(f"M{left} {self.y(tick)}H{right}")
+            self.text(left - 6, self.y(tick) + 4, self._label(tick), "end")
+        axes = f"M{self.x(0)} {top}V{bottom}" * (xs[0] <= 0 <= xs[1]) + f"M{left} {self.y(0)}H{right}" * (ys[0] <= 0 <= ys[1])
+        self.parts.append(f'<path d="{"".join(grid)}" stroke="currentColor" opacity=".16"/>')
+        self.parts.append(f'<path d="{axes}" stroke="currentColor" opacity=".55"/>')
+        self.text(self.width - 1, bottom + 3, names[0], "end")
+        self.text(left, top - 9, names[1], "start")
+
+    def _label(self, tick: float) -> str:
+        return say(number(tick, 0 if abs(tick) >= 1e12 else 6), self.lang) if abs(tick) < 1e5 else f"{tick:.0e}"
+
+    def x(self, value: float) -> float:
+        return round(_LEFT + (value - self.xs[0]) * self._x_scale, 1)
+
+    def y(self, value: float) -> float:
+        return round(self.height - _BOTTOM - (value - self.ys[0]) * self._y_scale, 1)
+
+    def text(self, x: float, y: float, text: str, anchor: str) -> None:
+        self.parts.append(f'<text x="{x}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>')
+
+    def line(self, points: Sequence[tuple[float, float]], colour: str, extra: str = "") -> None:
+        path = " ".join(f"{self.x(x)},{self.y(y)}" for x, y in points)
+        self.parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"{extra}/>')
+
+    def dot(self, x: float, y: float, radius: float, fill: str, stroke: str) -> None:
+        self.parts.append(f'<circle cx="{self.x(x)}" cy="{self.y(y)}" r="{radius}" fill="{fill}" stroke="{stroke}" stroke-width="1.6"/>')
+
+    def svg(self, title: Words) -> Markup:
+        return Markup(
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}" role="img" '
+            f'aria-label="{escape(say(title, self.lang))}" font-size="11" fill="currentColor">{"".join(self.parts)}</svg>'
+        )
+
+
+def _span(values: Sequence[float], pad: float | None = None) -> Numbers:
+    low, high = min(values), max(values)
+    pad = pad or (high - low) * 0.08
+    pad = max(pad, 0.01, abs(high) * 1e-3)
+    return low - pad, high + pad
+
+
+def _plane(points: Sequence[Numbers], lang: str) -> _Canvas:
+    spans = [_span([point[axis] for point in points], 1) for axis in (0, 1)]
+    return _Canvas(spans[0], spans[1], ("a₁", "a₂"), lang, 300, True)
+
+
+def _crossings(canvas: _Canvas, w: Numbers) -> list[tuple[float, float]]:
+    """Where the line w·a = 0 meets the frame."""
+    found = [(x, -(w[0] * x + w[2]) / w[1]) for x in canvas.xs if w[1]]
+    found += [(-(w[1] * y + w[2]) / w[0], y) for y in canvas.ys if w[0]]
+    (left, right), (low, high) = canvas.xs, canvas.ys
+    return sorted((x, y) for x, y in found if left - 1e-9 <= x <= right + 1e-9 and low - 1e-9 <= y <= high + 1e-9)
+
+
+def empty_axes(points: Sequence[Numbers], lang: str) -> Markup:
+    return _plane(points, lang).svg(msg("Axes to draw on"))
+
+
+def _boundary(picture: Picture, step: int, lang: str) -> Markup:
+    canvas = _plane(picture.points, lang)
+    own = picture.own[min(step, len(picture.own) - 1)] if picture.own else None
+    if picture.right:
+        canvas.line(_crossings(canvas, picture.right[min(step, len(picture.right) - 1)]), _RIGHT, _DASHED)
+    if own:
+        canvas.line(_crossings(canvas, own), _OWN)
+    for x, y, c in picture.points:
+        canvas.dot(x, y, 5, "currentColor" if c else "none", "currentColor")
+        if own and (own[0] * x + own[1] * y + own[2] >= -1e-9) != bool(c):
+            canvas.dot(x, y, 10, "none", _ALARM)
+    return canvas.svg(msg("The decision boundary over the data"))
+
+
+def _curves(own: Sequence[Numbers], right: Sequence[Numbers], name: str, step: int, lang: str) -> _Canvas:
+    steps = max(len(own), len(right), 2) - 1
+    canvas = _Canvas((0, steps), _span([x for row in (*own, *right) for x in row]), (say(msg("step"), lang), name), lang, 220, False)
+    for rows, extra in ((right, _DASHED + ' opacity=".7"'), (own[: step + 1], "")):
+        for series, colour in zip(zip(*rows), _SERIES * 9):
+            canvas.line(list(enumerate(series)), colour, extra)
+            if not extra:
+                canvas.dot(len(series) - 1, series[-1], 2.5, colour, colour)
+    return canvas
+
+
+def figures(picture: Picture, lang: str, step: int | None = None) -> list[tuple[Markup, str]]:
+    """Each plot with its caption, after `step`, or after the student's last one."""
+    step = max(0, len(picture.own) - 1) if step is None else step
+    key = say(msg("Solid: yours. Dashed: the right one.") if picture.right else "", lang)
+    if picture.points:
+        caption = say(msg("● class 1, ○ class 0; a ring marks a misclassified example."), lang)
+        when = say(msg("The boundary after step {step}.", step=step), lang) if len(picture.own) > 1 and len(set(picture.own)) > 1 else ""
+        return [(_boundary(picture, step, lang), f"{when} {key} {caption}".strip())]
+    weights = _curves(picture.own, picture.right, "", step, lang)
+    for index, (label, colour) in enumerate(zip(picture.labels[:6], _SERIES)):
+        weights.parts.append(f'<path d="M{_LEFT + 46 * index} 9h12" stroke="{colour}" stroke-width="3"/>')
+        weights.text(_LEFT + 46 * index + 15, 13, label, "start")
+    found = [(weights.svg(msg("Values by step")), key)]
+    if picture.own_loss:
+        own, right = ([(x,) for x in losses] for losses in (picture.own_loss, picture.right_loss))
+        found.append((_curves(own, right, say(msg("loss"), lang), step, lang).svg(msg("Loss by step")), key))
+    return found

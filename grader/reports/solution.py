@@ -1,0 +1,46 @@
+"""A task's solution, for `solve` and for keys."""
+
+from typing import Any
+
+from reference.core import Iterative
+from reference.core.algorithm import flat
+
+from ..problems.task import Task
+from ..text import say
+
+FORMAT = 1
+_STEPS_AT_EACH_END = 20
+
+
+def shown_steps(task: Task) -> list[int]:
+    """A long run is shown by its two ends."""
+    steps = list(range(1, task.length + 1))
+    return steps if len(steps) <= 5 * _STEPS_AT_EACH_END else steps[:_STEPS_AT_EACH_END] + steps[-_STEPS_AT_EACH_END:]
+
+
+def remarks(task: Task, lang: str) -> list[str]:
+    return [say(text, lang) for text in task.model.remarks(task.trace)]
+
+
+def as_json(task: Task, lang: str) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [plain(item) for item in value]
+        return value if value is None or isinstance(value, str | int) else float(value)
+
+    name = task.model.returns[0] if isinstance(task.model, Iterative) else "w"
+    rows = list(enumerate(task.trace))[1:]
+    return {
+        "format": FORMAT,
+        "exercise": task.exercise.id,
+        "algorithm": task.exercise.spec.algorithm,
+        "data": {"attributes": plain(task.problem.attributes), "target": plain(task.problem.target)},
+        "parameters": {key: plain(value) for key, value in task.problem.parameters.items() if value is not None},
+        "weights": [plain(values) for _, row in rows if name in row and (values := flat([row[name]]))],
+        "steps": [
+            {"step": step}
+            | {c.key: say(c.shown(c.of(row), 0), lang) if c.quantity.options else plain(c.of(row)) for c in task.columns(step)}
+            for step, row in rows
+        ],
+        "remarks": remarks(task, lang),
+    }

@@ -1,0 +1,132 @@
+"""A student's file as top-level statements, and which of them a function needs.
+
+Running only those keeps the script around a function (its prompts, plots and loops) from costing the mark.
+"""
+
+import ast
+import re
+import types
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_BLOCK_START = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
+_MAGIC = re.compile(r"^(\s*)[%!].*")
+_MAIN_GUARD = ("__name__ == '__main__'", "'__main__' == __name__")
+_REFLECTION = frozenset({"globals", "eval", "exec"})
+_MOST_BROKEN_BLOCKS = 30
+
+
+class Statement:
+    def __init__(self, unit: int, node: ast.stmt) -> None:
+        self.unit, self.node = unit, node
+        self.line = node.lineno
+        self.declares = isinstance(node, _DEFINITIONS + _IMPORTS)
+        self.binds = {node.name} if isinstance(node, _DEFINITIONS) else set(_bound(node))
+        self.uses: set[str] = set()
+        self.code: types.CodeType | SyntaxError | None = None
+
+    def compile(self, flags: int) -> None:
+        if self.code is None:
+            try:
+                self.code = compile(ast.Module([self.node], []), filename(self.unit), "exec", flags, dont_inherit=True)
+                self.uses = set(_names(self.code))
+            except SyntaxError as error:
+                self.code = error
+
+
+def filename(unit: int) -> str:
+    return f"<unit {unit}>"
+
+
+def _names(code: types.CodeType) -> Iterator[str]:
+    """Globals and attributes alike. Taking too many only runs a little more."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _names(constant)
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, _DEFINITIONS):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.partition(".")[0]
+    elif isinstance(node, ast.Name | ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
+        while isinstance(node, ast.Attribute | ast.Subscript):
+            node = node.value
+        yield getattr(node, "id", "")
+    elif not isinstance(node, ast.expr) or isinstance(node, ast.Tuple | ast.List | ast.Starred | ast.NamedExpr):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound(child)
+
+
+class Script:
+    def __init__(self, units: Sequence[tuple[int, str]], is_main: bool) -> None:
+        """A unit is a file, or one cell of a notebook."""
+        self.broken: list[tuple[SyntaxError, str]] = []
+        """The blocks that do not parse, with their text."""
+        self.statements: list[Statement] = []
+        self._globals = {
+            name for _, source in units for names in re.findall(r"\bglobal +([\w, ]+)", source) for name in re.findall(r"\w+", names)
+        }
+        for unit, source in units:
+            for node in self._parsed(unit, source):
+                guard = isinstance(node, ast.If) and "__main__" in source and ast.unparse(node.test) in _MAIN_GUARD
+                inner: Any = node
+                self.statements += [Statement(unit, n) for n in ((inner.body if is_main else []) if guard else [node])]
+
+    def _parsed(self, unit: int, source: str) -> list[ast.stmt]:
+        lines = source.replace("\0", "").split("\n")
+        broken = len(self.broken)
+        while len(self.broken) - broken < _MOST_BROKEN_BLOCKS:
+            try:
+                return ast.parse("\n".join(lines), filename(unit)).body
+            except SyntaxError as error:
+                at = min(error.lineno or 1, len(lines)) - 1
+                if _MAGIC.match(lines[at]):
+                    lines[at] = _MAGIC.sub(r"\1pass", lines[at])
+                    continue
+                if "expected an indented block" in error.msg and (opened := re.search(r"line (\d+)", error.msg)):
+                    at = int(opened[1]) - 1
+                start = next((i for i in range(at, -1, -1) if _BLOCK_START.match(lines[i])), 0)
+                end = next((i for i in range(at + 1, len(lines)) if _BLOCK_START.match(lines[i])), len(lines))
+                self.broken.append((error, "\n".join(lines[start:end])))
+                lines[start:end] = [""] * (end - start)
+        return []
+
+    def needed(self, names: set[str]) -> list[Statement]:
+        """The statements that these names depend on. All that they use joins `names`."""
+        import __future__
+
+        flags = __future__.annotations.compiler_flag  # An annotation that names a missing library must not fail.
+        data = self._globals.union(*(s.binds for s in self.statements if not s.declares and not _only_declares(s.node)))
+        kept: set[Statement] = set()
+        while True:
+            touching = self._touching(names & data, flags) if names & data else set()
+            fresh = [
+                s
+                for s in self.statements
+                if s not in kept and (s.binds & names or "*" in s.binds or names & _REFLECTION or s in touching)
+            ]
+            if not fresh:
+                return [statement for statement in self.statements if statement in kept]
+            for statement in fresh:
+                statement.compile(flags)
+                names |= statement.uses
+            kept.update(fresh)
+
+    def _touching(self, data: set[str], flags: int) -> set[Statement]:
+        """The statements that might change this global data, themselves or through a function."""
+        reach, size = set(data), 0
+        for statement in self.statements:
+            statement.compile(flags)
+        while len(reach) > size:
+            size = len(reach)
+            reach = reach.union(*(s.binds for s in self.statements if s.declares and s.uses & reach))
+        return {s for s in self.statements if not s.declares and s.uses & reach}
+
+
+def _only_declares(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Try) and all(isinstance(inner, _IMPORTS) for inner in node.body)

@@ -1,0 +1,18 @@
+"""The unconfined child: one interpreter for one student."""
+
+import os
+import sys
+
+from . import runner, surroundings
+
+
+def main(libraries: list[str], importable: list[str], memory_mb: int, cpu_seconds: float) -> None:
+    requests, replies = os.dup(0), os.dup(1)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    surroundings.prepare(libraries, importable)
+    if sys.platform != "win32":
+        space = surroundings.address_space() + memory_mb * 2**20 if sys.platform == "linux" else None
+        surroundings.limit_resources(space, cpu_seconds)
+    runner.serve(requests, replies)

@@ -1,0 +1,147 @@
+"""What a student's code finds around it: no keyboard, no screen, no disk, and only the allowed libraries.
+
+These stand-ins are a courtesy, so that ordinary scripts run. The protection is the kernel's.
+"""
+
+import builtins
+import importlib
+import importlib.abc
+import importlib.machinery
+import io
+import os
+import sys
+import types
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+_STAND_INS = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "IPython")
+_PRELOADED = ("numpy.random", "numpy.linalg", "random", "math", "copy", "typing", "itertools", "dataclasses")
+_real_open = open
+
+
+class LimitReached(BaseException):
+    """Not an Exception, so that a student's `except Exception` does not swallow it."""
+
+
+class NotAllowed(ModuleNotFoundError):
+    pass
+
+
+class AskedForInput(EOFError):
+    pass
+
+
+left = {"output": 0, "disk": 0}
+"""The bytes that may still be printed and written."""
+helper: Callable[[str], importlib.machinery.ModuleSpec | None] = lambda name: None  # noqa: E731
+"""Finds a module among the student's own files."""
+
+
+class _Counted(io.RawIOBase):
+    def __init__(self, limit: str) -> None:
+        self._limit = limit
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        left[self._limit] -= len(data)
+        if left[self._limit] < 0:
+            raise LimitReached(self._limit)
+        return len(data)
+
+
+def sink(limit: str) -> io.TextIOWrapper:
+    return io.TextIOWrapper(_Counted(limit), "utf-8", "replace", write_through=True)  # type: ignore[type-var]
+
+
+def _open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
+    name = "" if isinstance(file, int) else os.fsdecode(file)
+    if name and set(mode) & set("wax") and (name == os.devnull or not (os.path.isabs(name) or ".." in name)):
+        return _Counted("disk") if "b" in mode else sink("disk")
+    if name == "/proc/self/maps":  # scikit-learn looks here for thread pools to tune.
+        return io.StringIO()
+    return _real_open(file, mode, *args, **kwargs)
+
+
+def _input(prompt: object = "") -> str:
+    raise AskedForInput("input()")
+
+
+class _Inert(types.ModuleType):
+    """Accepts whatever plotting code does with it."""
+
+    __all__: Sequence[str] = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self
+
+    __getitem__ = __setitem__ = __enter__ = __call__
+
+    def __exit__(self, *details: object) -> None:
+        pass
+
+    def __iter__(self) -> Iterator[Any]:
+        """As many items as the caller unpacks: `line, = plot()` or `fig, ax = subplots()`."""
+        import dis
+
+        frame = sys._getframe(1)
+        operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
+        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 2))
+
+
+class _Imports(importlib.abc.Loader):
+    def __init__(self, importable: Sequence[str]) -> None:
+        self._importable = {*importable, *sys.stdlib_module_names}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> importlib.machinery.ModuleSpec | None:
+        top = name.partition(".")[0]
+        if top in _STAND_INS:
+            return importlib.machinery.ModuleSpec(name, self, is_package=True)
+        if top in self._importable or top.startswith("_sysconfigdata"):
+            return None
+        if spec := helper(name):
+            return spec
+        raise NotAllowed(f"No module named {top!r}", name=top)
+
+    def create_module(self, spec: importlib.machinery.ModuleSpec) -> types.ModuleType:
+        return _Inert(spec.name)
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        pass
+
+
+def prepare(libraries: Sequence[str], importable: Sequence[str]) -> None:
+    warnings.simplefilter("ignore")
+    builtins.open = io.open = _open
+    sys.meta_path.insert(0, _Imports(importable))
+    for name in (*libraries, *_PRELOADED):
+        importlib.import_module(name)
+    # A confined child cannot list the folders on sys.path, so the listings read now have to last.
+    importlib.machinery.PathFinder.find_spec("_")
+    for folder in sys.path:
+        if isinstance(finder := sys.path_importer_cache.get(folder), importlib.machinery.FileFinder):
+            vars(finder)["_fill_cache"] = lambda: None
+    vars(builtins).update(input=_input, exit=sys.exit, quit=sys.exit, display=print, get_ipython=_Inert("IPython"))
+    sys.argv[:] = ["submission"]
+
+
+def address_space() -> int:
+    with _real_open("/proc/self/statm") as statm:
+        return int(statm.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def limit_resources(address_space: int | None, cpu_seconds: float) -> None:
+    import resource
+
+    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: int(cpu_seconds) + 2, resource.RLIMIT_AS: address_space}
+    for kind, limit in limits.items():
+        _, ceiling = resource.getrlimit(kind)
+        if limit is not None and (ceiling == resource.RLIM_INFINITY or limit < ceiling):
+            resource.setrlimit(kind, (limit, limit))

@@ -1,0 +1,1 @@
+"""What students are handed, and the instructor's keys to it."""

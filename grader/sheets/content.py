@@ -1,0 +1,36 @@
+"""One exercise on a sheet or in a key, as the data that the templates draw."""
+
+from typing import Any
+
+from ..marking.examples import signature
+from ..problems.cases import Case
+from ..problems.task import Task
+from ..reports import solution
+from ..reports.plots import empty_axes
+from ..reports.statement import answer_tables, data_table, givens, heading, statement, worked
+from ..text import msg, say
+from . import starter
+
+
+def on_sheet(task: Task, lang: str) -> dict[str, Any]:
+    exercise, model = task.exercise, task.model
+    content = statement(task, lang) | {"axes": "", "code": None}
+    if exercise.is_code:
+        case = Case(exercise.algorithm, task.problem)
+        code = {"signature": f"def {signature(exercise, case)}:", "example": starter.example(exercise, case, lang)}
+        return content | {"code": code, "hand_in": say(starter.hand_in(exercise), lang)}
+    if model.target == "binary" and len(model.X[0]) == 2:
+        corners = [(x, x) for x in exercise.shape.range] if exercise.problem is None else model.X
+        content["axes"] = empty_axes([tuple(map(float, point)) for point in corners], lang)
+    hand_in = msg("To hand this in as a file, fill in {name}, or its sheet in {workbook}.", name=f"{exercise.id}.csv", workbook="answers.xlsx")
+    return content | {"hand_in": say(hand_in, lang)}
+
+
+def in_key(task: Task, lang: str) -> dict[str, Any]:
+    return heading(task, lang) | {
+        "data": data_table(task, lang),
+        "givens": givens(task, lang),
+        "tables": answer_tables(task, lang, solved=True),
+        "worked": worked(task, solution.shown_steps(task), lang),
+        "remarks": " ".join(solution.remarks(task, lang)),
+    }

@@ -1,0 +1,48 @@
+"""Giving each student numbers of their own, and recording them."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from reference.core import Problem
+
+from ..parallel import Progress, spread
+from ..problems.issued import Issued
+from ..problems.variants import applicable_mistakes, variant
+from ..specs import Assignment, load_assignment
+from ..text import msg
+
+_MOST_REDRAWS = 30
+
+
+class _Drawer:
+    def __init__(self, assignment: Assignment | Path) -> None:
+        self._assignment = assignment if isinstance(assignment, Assignment) else load_assignment(assignment)
+
+    def __call__(self, job: tuple[int, str]) -> Problem:
+        return variant(self._assignment.exercises[job[0]], self._assignment.seed, job[1])
+
+
+def issue(issued: Issued, students: Sequence[str], jobs: int, progress: Progress) -> None:
+    """Draws for those who are not in the record yet. Nobody else's numbers change."""
+    assignment, wanted = issued.assignment, []
+    for index, exercise in enumerate(assignment.exercises):
+        if not exercise.is_code:
+            issued.add(exercise, {})
+        if not exercise.is_code and not exercise.problem:
+            applicable_mistakes(exercise)  # Found once, before the workers fork.
+            wanted += [(index, student) for student in sorted({*students} - {*issued.students(exercise)})]
+    taken = [{repr(issued.recorded(e, student)) for student in issued.students(e)} for e in assignment.exercises]
+    problems = spread(_Drawer(assignment), partial(_Drawer, assignment.path), wanted, jobs)
+    for done, (problem, (index, student)) in enumerate(zip(problems, wanted), 1):
+        exercise = assignment.exercises[index]
+        for attempt in range(_MOST_REDRAWS):
+            issued.add(exercise, {student: problem})
+            if (numbers := repr(issued.recorded(exercise, student))) not in taken[index]:
+                break
+            problem = variant(exercise, assignment.seed, f"{student}\0{attempt}")
+        else:
+            fix = msg("There are too few different variants for this class. Allow more examples or a wider range.")
+            raise exercise.refusal(fix, "generate")
+        taken[index].add(numbers)
+        progress(done, len(wanted))

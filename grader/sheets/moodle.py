@@ -1,0 +1,113 @@
+"""Hand exercises as Moodle cloze questions, with the known mistakes as feedback."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from html import escape
+from xml.etree import ElementTree
+
+from markupsafe import Markup
+
+from reference.core import Mistake, Trace
+from reference.core.algorithm import flat
+from reference.core.formula import Expr, as_expr
+
+from ..marking.replay import is_best
+from ..marking.rounding import Allowance
+from ..problems.task import Column, Task
+from ..problems.variants import BROKEN_REPLAY, hand_mistakes, variant
+from ..reports.markup import Node, as_html
+from ..reports.pages import render
+from ..reports.statement import statement
+from ..specs import Assignment
+from ..text import say, shown
+
+_MOST_STEPS = 200
+
+
+def _with_tex(node: Node) -> Node:
+    """Moodle strips MathML, and typesets TeX."""
+    if node["tag"] != "math":
+        return node | {"children": [_with_tex(child) for child in node["children"]]}
+    marks = r"\[{}\]" if node["attributes"]["display"] == "block" else r"\({}\)"
+    return {"tag": "span", "text": marks.format(node["text"]), "children": [], "attributes": {}}
+
+
+def _in_gap(text: str) -> str:
+    return re.sub(r"[}#~\\]", r"\\\g<0>", escape(text, quote=False)).replace("=", "&\\#61;")
+
+
+def _decimal(value: float) -> str:
+    return shown(value, 8).replace("−", "-")
+
+
+class _Gaps:
+    def __init__(self, task: Task, lang: str) -> None:
+        self._task, self._lang = task, lang
+        self._allowance = Allowance(task.exercise.spec.decimals, task.exercise.spec.tolerance)
+        self._trace = task.symbolic.run()
+        self._mistaken: list[tuple[Mistake, Trace]] = []
+        for mistake in hand_mistakes(task.model):
+            with suppress(*BROKEN_REPLAY):
+                self._mistaken.append((mistake, task.model.mistaken(mistake).run(task.trace[: task.given + 1] if task.given else ())))
+
+    def gap(self, step: int, column: Column) -> str:
+        """Empty for a value that Moodle cannot mark, or need not."""
+        quantity, computed = column.quantity, as_expr(column.of(self._trace[step]))
+        formula = computed.args[0] if computed.op == "noted" else computed
+        if quantity.options:
+            options = [("=" * is_best(i, formula)) + _in_gap(say(label, self._lang)) for i, label in enumerate(quantity.options)]
+            return f"{{1:MULTICHOICE:{'~'.join(options)}}}"
+        if quantity.free or not self._task.is_required(quantity):
+            return ""
+        tolerance = self._allowance.drift(computed)
+        answers = [f"={_decimal(computed.value)}:{_decimal(tolerance)}", *self._anticipated(step, column, computed, tolerance)]
+        return f"{{1:NUMERICAL:{'~'.join(answers)}}}"
+
+    def _anticipated(self, step: int, column: Column, computed: Expr, tolerance: float) -> Iterator[str]:
+        exercise, taken = self._task.exercise, [computed.value]
+        for mistake, trace in self._mistaken:
+            with suppress(LookupError):
+                (value,) = flat([column.of(trace[step])])
+                if all(abs(value - other) > 2 * tolerance for other in taken):
+                    taken.append(value)
+                    hint = "" if exercise.spec.reveal == "where" else f"#{_in_gap(say(mistake.text, self._lang))}"
+                    yield f"%{round(100 * exercise.credit(mistake.id))}%{_decimal(value)}:{_decimal(tolerance)}{hint}"
+
+
+def _question_text(task: Task, lang: str) -> str:
+    gaps, content = _Gaps(task, lang), statement(task, lang)
+    written: list[str] = []
+    for table in content["tables"]:
+        table["rows"] = [row for row in table["rows"] if row["step"] <= task.length]
+
+    def placeholder(step: int, key: str) -> Markup:
+        written.append(gaps.gap(step, next(column for column in task.columns(step) if column.key == key)))
+        return Markup("<gap>")
+
+    content["instructions"] = ""
+    page = render("cloze.html", lang, exercise=content, gap=placeholder, markup=lambda node: as_html(_with_tex(node)))
+    # A brace in the instructor's own text must not open a gap.
+    pieces = page.replace("{", "&#123;").split("<gap>")
+    return "".join(piece + gap for piece, gap in zip(pieces, [*written, ""]))
+
+
+def _add(quiz: ElementTree.Element, kind: str, texts: Sequence[tuple[str, str]]) -> None:
+    question = ElementTree.SubElement(quiz, "question", type=kind)
+    for tag, text in texts:
+        element = ElementTree.SubElement(question, tag, {"format": "html"} if tag == "questiontext" else {})
+        ElementTree.SubElement(element, "text").text = re.sub(r"[\x00-\x08\x0b-\x1f]", "", text)
+
+
+def quiz_xml(assignment: Assignment, variants: int, lang: str) -> bytes:
+    """A category for each exercise, from which a quiz can draw a random question."""
+    quiz = ElementTree.Element("quiz")
+    for exercise in (exercise for exercise in assignment.exercises if not exercise.is_code):
+        _add(quiz, "category", [("category", f"$course$/{assignment.id}/{exercise.id}")])
+        for number in range(1, 2 if exercise.problem else variants + 1):
+            task = Task(exercise, variant(exercise, assignment.seed, f"\0moodle{number}"))
+            if task.length <= _MOST_STEPS:
+                name = f"{say(exercise.title, lang)} ({number})"
+                _add(quiz, "cloze", [("name", name), ("questiontext", _question_text(task, lang))])
+    ElementTree.indent(quiz)
+    return bytes(ElementTree.tostring(quiz, "utf-8", xml_declaration=True))

@@ -1,0 +1,137 @@
+"""One run of `sheet`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
+
+import jinja2
+
+from ..answers.template import as_csv, for_workbook, template_rows
+from ..files.roster import Person
+from ..files.workbooks import workbook_bytes
+from ..files.writing import distinct_names, staged
+from ..parallel import Progress, spread
+from ..problems.cases import public_case
+from ..problems.issued import Issued
+from ..problems.task import Task
+from ..reports.markup import as_html, markdown
+from ..reports.pages import render
+from ..specs import Assignment, Exercise, load_assignment
+from ..specs.schema import as_text
+from ..text import Refusal, Words, msg, say
+from . import content, pdf, starter
+from .issuing import issue
+from .moodle import quiz_xml
+
+FOR_THE_PRINTER = "all-sheets.pdf"
+QUIZ = "keys/moodle.xml"
+_FEW = 12
+
+
+@dataclass(frozen=True)
+class Options:
+    out: Path
+    lang: str = "en"
+    jobs: int = 1
+    groups: int = 2
+    moodle_variants: int = 5
+    templates: Path | None = None
+    reissue: bool = False
+
+
+class _Printer:
+    def __init__(self, issued: Issued, people: Sequence[Person], options: Options, stage: Path) -> None:
+        self._issued, self._assignment = issued, issued.assignment
+        self._people, self._options, self._stage, self._lang = people, options, stage, options.lang
+        self._folders = distinct_names([person.id for person in people])
+        self._templates = options.templates or self._assignment.folder / "templates"
+        self._typst = next(filter(Path.is_file, (self._templates / pdf.TEMPLATE.name, pdf.TEMPLATE)))
+        self._task = lru_cache(maxsize=64)(self._new_task)
+        self._on_sheet = lru_cache(maxsize=64)(content.on_sheet)
+        self._in_key = lru_cache(maxsize=64)(content.in_key)
+        code = [exercise for exercise in self._assignment.exercises if exercise.is_code]
+        makers = {"solution.py": starter.script, "solution.ipynb": starter.notebook} if code else {}
+        self._starters = {name: make(code, self._lang).encode() for name, make in makers.items()}
+
+    def __call__(self, job: int | str) -> None:
+        if job == FOR_THE_PRINTER:
+            files = {FOR_THE_PRINTER: pdf.pdf(self._typst, self._document(self._people))}
+        elif job == QUIZ:
+            files = {QUIZ: quiz_xml(self._assignment, self._options.moodle_variants, self._lang)}
+        else:
+            person, folder = self._people[int(job)], self._folders[int(job)]
+            files = {f"students/{folder}/{name}": data for name, data in self._handout(person).items()}
+            files[f"keys/{folder}.pdf"] = pdf.pdf(self._typst, self._document([person], key=True))
+        for name, data in files.items():
+            (self._stage / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._stage / name).write_bytes(data)
+
+    def _new_task(self, exercise: Exercise, student: str) -> Task:
+        return Task(exercise, public_case(exercise).problem if exercise.is_code else self._issued.problem(exercise, student))
+
+    def _tasks(self, person: Person) -> list[Task]:
+        return [self._task(e, "" if e.is_code or e.problem else person.id) for e in self._assignment.exercises]
+
+    def _document(self, people: Sequence[Person], key: bool = False) -> dict[str, Any]:
+        lang, assignment = self._lang, self._assignment
+        are_groups = people[0].id in self._issued.groups
+        title: Words = msg("Key: {title}", title=assignment.title) if key else assignment.title
+        text = None if key or assignment.is_single else as_text(assignment.spec.text)
+
+        def who(person: Person) -> str:
+            return say(msg("Group {group}", group=person.id), lang) if are_groups else f"{person.name} · {person.id}".strip(" ·")
+
+        describe = self._in_key if key else self._on_sheet
+        return {
+            "lang": lang,
+            "title": say(title, lang),
+            "text": markdown(say(text or "", lang)),
+            "key": key,
+            "unnamed": are_groups and not key,
+            "words": {"step": say(msg("step"), lang), "name": say(msg("Name and student number"), lang)},
+            "sheets": [{"who": who(p), "exercises": [describe(task, lang) for task in self._tasks(p)]} for p in people],
+        }
+
+    def _handout(self, person: Person) -> dict[str, bytes]:
+        lang, document = self._lang, self._document([person])
+        try:
+            page = render("sheet.html", lang, self._templates, title=document["title"], text=document["text"], markup=as_html, **document["sheets"][0])
+        except jinja2.TemplateError as error:
+            raise Refusal(msg("The template {path} failed: {error}", path=str(self._templates), error=str(error))) from None
+        files = {"sheet.pdf": pdf.pdf(self._typst, document), "sheet.html": page.encode(), **self._starters}
+        tables = {task.exercise.id: template_rows(task, lang) for task in self._tasks(person) if not task.exercise.is_code}
+        if tables:
+            files["answers.xlsx"] = workbook_bytes({id: for_workbook(rows, lang) for id, rows in tables.items()})
+        return files | {f"{id}.csv": as_csv(rows, lang) for id, rows in tables.items()}
+
+
+def _rebuilt(path: Path, people: Sequence[Person], options: Options, stage: Path) -> _Printer:
+    return _Printer(Issued(load_assignment(path)), people, options, stage)
+
+
+def print_sheets(
+    assignment: Assignment, roster: Sequence[Person] | None, options: Options, progress: Callable[[Words], Progress]
+) -> Issued:
+    """Without a roster, for groups A, B and so on."""
+    issued = Issued(assignment, options.reissue)
+    people = roster or [Person(letter) for letter in ascii_uppercase[: options.groups]]
+    ids = [person.id for person in people]
+    # Once students have sheets of their own, an earlier trial with groups must not stand in for a missing one.
+    issued.groups = [] if roster else sorted({*issued.groups, *ids})
+    issue(issued, ids, options.jobs, progress(msg("Drawing variants")))
+    with staged(options.out) as stage:
+        printer = _Printer(issued, people, options, stage)
+        printer(0)  # A template that fails does so before the record changes.
+        issued.save()
+        has_hand_work = not all(exercise.is_code for exercise in assignment.exercises)
+        jobs: list[int | str] = [FOR_THE_PRINTER, *[QUIZ] * has_hand_work, *range(1, len(people))]
+        report = progress(msg("Writing sheets"))
+        rebuild = partial(_rebuilt, assignment.path, people, options, stage)
+        # Typst has started threads by now, and a forked process would wait for them for ever.
+        workers = options.jobs if len(people) > _FEW else 1
+        for done, _ in enumerate(spread(printer, rebuild, jobs, workers, fork=False), 1):
+            report(done, len(jobs))
+    return issued

@@ -1,0 +1,155 @@
+// Sheets and keys. `document.sheets` holds one student, or the whole class for the printer.
+#let document = json(bytes(sys.inputs.document))
+#let words = document.words
+#let soft = luma(95)
+
+#set std.document(title: document.title, date: none)
+#set text(size: 10.5pt, lang: document.lang)
+#set par(spacing: 0.85em)
+#set list(spacing: 0.55em)
+#show raw: set text(size: 8.3pt)
+#show math.equation.where(block: true): set block(spacing: 0.8em)
+
+#let formula(node) = {
+  let parts = node.children.map(formula)
+  let part(index) = parts.at(index, default: [])
+  let tag = node.tag
+  if tag in ("mi", "mo") and node.text.clusters().len() == 1 {
+    let letter = [#symbol(node.text)]
+    let variant = node.attributes.at("mathvariant", default: "")
+    if variant == "bold" { math.bold(math.upright(letter)) } else if variant == "normal" { math.upright(letter) } else { letter }
+  } else if tag == "mi" { math.op(node.text) }
+  else if tag == "mo" { math.class(if node.text.contains(regex("[a-z]")) { "large" } else { "relation" }, math.upright(node.text)) }
+  else if tag == "mspace" { h(if node.attributes.at("width", default: "") in ("1em", "2em") { 1.4em } else { 0.2em }) }
+  else if tag == "mfrac" { math.frac(part(0), part(1)) }
+  else if tag == "msqrt" { math.sqrt(parts.join()) }
+  else if tag == "mroot" { math.root(part(1), part(0)) }
+  else if tag == "mover" and node.children.last().text in ("^", "¯", "―", "~", "→", "˙") {
+    math.accent(part(0), node.children.last().text.replace("―", "¯"))
+  }
+  else if tag in ("msub", "munder") { math.attach(part(0), b: part(1)) }
+  else if tag in ("msup", "mover") { math.attach(part(0), t: part(1)) }
+  else if tag in ("msubsup", "munderover") { math.attach(part(0), b: part(1), t: part(2)) }
+  else if tag == "mtable" { math.mat(delim: none, ..node.children.map(row => row.children.map(formula))) }
+  else if parts == () { [#node.text] }
+  else if node.children.first().attributes.at("fence", default: "") == "true" { math.lr(parts.join()) }
+  else { parts.join() }
+}
+
+#let rich(node) = {
+  let tag = node.tag
+  if tag == "math" {
+    return math.equation(block: node.attributes.display == "block", [#node.children.map(formula).join()])
+  }
+  let parts = node.children.map(rich)
+  let body = [#node.text#parts.join()]
+  if tag == "p" { body + parbreak() }
+  else if tag == "em" { emph(body) }
+  else if tag in ("strong", "th") { strong(body) }
+  else if tag in ("code", "pre") { raw(node.text, block: tag == "pre") }
+  else if tag == "ul" { list(..parts) }
+  else if tag == "ol" { enum(..parts) }
+  else if tag == "br" { linebreak() }
+  else if tag == "blockquote" { pad(left: 1.5em, body) }
+  else if tag == "table" {
+    let rows = node.children.map(group => group.children).flatten()
+    table(columns: rows.first().children.len(), stroke: 0.4pt, ..rows.map(row => row.children.map(rich)).flatten())
+  }
+  else { body }
+}
+
+#let given-data(exercise) = table(
+  columns: exercise.data.first().len(),
+  align: right,
+  inset: (x: 7pt, y: 3pt),
+  stroke: (x, y) => (bottom: if y == 0 { 0.6pt }, right: if x == 0 { 0.4pt }),
+  ..exercise.data.flatten(),
+)
+
+#let worked(steps) = if steps != () {
+  set text(size: 9.5pt)
+  let longest = calc.max(..steps.map(step => step.lines).flatten().map(line => line.clusters().len()))
+  grid(
+    columns: (1fr,) * (if longest > 58 { 1 } else if longest > 36 { 2 } else { 3 }),
+    gutter: 0.9em,
+    ..steps.map(step => block(breakable: false)[*#step.caption* \ #step.lines.join(linebreak())]),
+  )
+}
+
+// Few rows get room for handwriting; a long table has to fit its page.
+#let answers(content, blank) = block(breakable: content.rows.len() > 24, table(
+  columns: (auto,) * (1 + int(content.captioned))
+    + (if not blank { auto } else if content.columns.len() > 5 { 1fr } else { 1.75cm },) * content.columns.len(),
+  align: center + horizon,
+  inset: (x: 4.5pt, y: if not blank { 3pt } else if content.rows.len() > 12 { 4.3pt } else { 7pt }),
+  stroke: 0.4pt + luma(110),
+  fill: (_, y) => if y == 0 { luma(235) },
+  table.header(words.step, ..if content.captioned { ("x",) }, ..content.columns.map(column => column.label)),
+  ..content.rows.map(row => (str(row.step), ..if content.captioned { (row.caption,) }, ..row.cells)).flatten(),
+))
+
+#let title-line(number, exercise) = block(above: 1.5em, below: 0.8em, sticky: true)[
+  #text(size: 12.5pt, weight: "bold")[#number. #exercise.title] #h(1fr) #text(fill: soft, exercise.points)
+]
+
+#let on-sheet(number, exercise) = {
+  block(breakable: exercise.data.len() > 20 or exercise.worked.len() > 6, above: 1.5em, width: 100%, {
+    title-line(number, exercise)
+    if exercise.code != none { raw(exercise.code.signature, block: true) }
+    rich(exercise.text)
+    rich(exercise.task)
+    exercise.formulas.map(rich).join()
+    let conventions = list(..exercise.conventions.map(rich))
+    if exercise.code != none {
+      conventions
+      block(fill: luma(245), inset: 7pt, width: 100%, raw(exercise.code.example, block: true))
+    } else {
+      grid(columns: (auto, 1fr), gutter: 2em, given-data(exercise), {
+        exercise.givens.join(linebreak())
+        conventions
+      })
+      worked(exercise.worked)
+    }
+  })
+  if exercise.tables != () {
+    block(sticky: true, exercise.instructions)
+    let tables = exercise.tables.map(content => answers(content, true))
+    let axes = if exercise.axes != "" { image(bytes(exercise.axes), format: "svg", width: 100%) }
+    if calc.max(..exercise.tables.map(content => content.columns.len())) > 5 {
+      tables.join()
+      if axes != none { block(width: 6.2cm, axes) }
+    } else if axes != none {
+      grid(columns: (auto, 1fr), gutter: 1em, tables.join(), block(width: 6.2cm, axes))
+    } else {
+      grid(columns: calc.min(tables.len(), 2), gutter: 1.2em, ..tables)
+    }
+  }
+  text(size: 9pt, fill: soft, exercise.hand_in)
+}
+
+#let in-key(number, exercise) = {
+  title-line(number, exercise)
+  grid(columns: (auto, 1fr), gutter: 2em, given-data(exercise), exercise.givens.join(linebreak()))
+  exercise.tables.map(content => answers(content, false)).join()
+  worked(exercise.worked)
+  emph(exercise.remarks)
+}
+
+#for sheet in document.sheets {
+  set page(
+    paper: "a4",
+    margin: (x: 1.8cm, top: 1.6cm, bottom: 1.9cm),
+    footer: text(size: 9pt, fill: soft)[#document.title · #sheet.who #h(1fr) #context counter(page).display()],
+  )
+  counter(page).update(1)
+  grid(columns: (1fr, auto), gutter: 1.5em, align: bottom, text(size: 16pt, weight: "bold", document.title), text(size: 12pt, sheet.who))
+  v(-0.3em)
+  line(length: 100%, stroke: 0.7pt)
+  if document.unnamed { block(above: 1.8em)[#words.name: #box(width: 1fr, repeat[.])] }
+  rich(document.text)
+  for (index, exercise) in sheet.exercises.enumerate() {
+    (if document.key { in-key } else { on-sheet })(index + 1, exercise)
+  }
+  // Printed on both sides, the next student's sheet has to start on a leaf of its own.
+  if sheet != document.sheets.last() { pagebreak(to: "odd") }
+}

@@ -1,0 +1,94 @@
+"""Assignments, and finding a spec by its path or bundled id."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from reference.core import Text
+
+from ..files.tables import folded
+from ..text import Refusal, msg, nearest
+from .algorithms import COURSE_FILE
+from .document import Document
+from .exercise import Exercise
+from .schema import AssignmentSpec, Shared, as_text
+
+BUNDLED = Path(__file__).resolve().parents[2] / "exercises"
+OVERRIDES_FILE = "overrides.yaml"
+_SUFFIXES = (".yaml", ".yml")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    path: Path
+    spec: Shared
+    title: Text
+    exercises: tuple[Exercise, ...]
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @property
+    def seed(self) -> str:
+        return self.id if self.spec.seed is None else self.spec.seed
+
+    @property
+    def is_single(self) -> bool:
+        """Whether this is one exercise serving as an assignment."""
+        return not isinstance(self.spec, AssignmentSpec)
+
+    @property
+    def folder(self) -> Path:
+        """Where its record and templates are. A bundled one's are in the current folder."""
+        return Path() if self.path.resolve().parent == BUNDLED else self.path.parent
+
+
+def specs_in(folder: Path) -> list[Path]:
+    files = [path.relative_to(folder) for path in folder.rglob("*") if path.suffix in _SUFFIXES]
+    visible = [path for path in files if not any(p.startswith(".") or p == "site-packages" for p in path.parts)]
+    return sorted(folder / path for path in visible if path.name not in (COURSE_FILE, OVERRIDES_FILE))
+
+
+def bundled() -> list[Assignment]:
+    """In the lecture's order, with the assignments last."""
+    found = [load_assignment(path) for path in specs_in(BUNDLED)]
+    return sorted(found, key=lambda a: (not a.is_single, a.exercises[0].algorithm.position, a.exercises[0].is_code))
+
+
+def _locate(name: str | Path, folder: Path) -> Path:
+    ids = {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
+    path = folder / name
+    if str(name) in ids and not path.is_file():
+        return ids[str(name)]
+    if path.exists():
+        return path
+    beside = [file.name for file in path.parent.glob("*.y*ml")]
+    fix = nearest(path.name, [*beside, *ids])
+    raise Refusal(msg("“{name}” is neither a file nor a bundled id. {fix}", name=str(name), fix=fix))
+
+
+def load_exercise(name: str | Path) -> Exercise:
+    document = Document(_locate(name, Path()))
+    if "exercises" in document.content:
+        raise document.refusal(("exercises",), msg("This is an assignment. Name one of its exercises."))
+    return Exercise(document)
+
+
+def load_assignment(name: str | Path) -> Assignment:
+    document = Document(_locate(name, Path()))
+    if "exercises" not in document.content:
+        exercise = Exercise(document)
+        return Assignment(document.path, exercise.spec, exercise.title, (exercise,))
+    spec = document.validated(AssignmentSpec)
+    exercises: dict[str, Exercise] = {}
+    for index, entry in enumerate(spec.exercises):
+        try:
+            path = _locate(entry, document.path.parent)
+        except Refusal as refusal:
+            raise document.refusal(("exercises", index), refusal.words) from None
+        # Answers are found by this much of the id, which is all that a workbook's sheet name can hold.
+        if (key := folded(path.stem[:31])) in exercises:
+            raise document.refusal(("exercises", index), msg("Two exercises have this id. Rename one file."))
+        exercises[key] = load_exercise(path)
+    title = as_text(spec.title) or Text(document.path.stem, document.path.stem)
+    return Assignment(document.path, spec, title, tuple(exercises.values()))

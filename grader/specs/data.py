@@ -1,0 +1,99 @@
+"""An exercise's fixed data, from the spec or from a table beside it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from reference.core import Algorithm, Unusable, Value
+from reference.core.settings import parse_number
+
+from ..files.reading import read_bytes
+from ..files.tables import MOST_MEGABYTES, folded, read_tables
+from ..text import Refusal, msg, nearest
+from .document import Document, Key
+from .schema import Data
+
+MOST_EXAMPLES = 1000
+MOST_ATTRIBUTES = 30
+_TARGET_HEADERS = ("f", "c", "y", "fx", "cx", "target", "class", "klasa")
+_NUMBERING_HEADERS = ("x", "id", "nr", "lp", "no", "example", "przyklad")
+
+
+def read_data(document: Document, data: Data, algorithm: type[Algorithm]) -> tuple[list[list[Value]], list[Value]]:
+    """The attributes and the target."""
+    rows: Any = data.attributes
+    target: Any = data.target or []
+    if (data.file is None) == (rows is None) or (rows is not None and isinstance(target, str)):
+        raise document.refusal(("data",), msg("Give either attributes with a target list, or file."))
+    if data.file is not None:
+        try:
+            rows, target = _from_file(document, data, algorithm)
+        except Refusal as refusal:
+            raise document.refusal(("data", "file"), refusal.words) from None
+
+    def refusal_at(key: Key, fix: Any) -> Refusal:
+        if data.file is not None and len(key) > 1:
+            fix = msg("{name}, example {n}: {fix}", name=data.file, n=int(key[1]) + 1, fix=fix)
+        return document.refusal(("data", *(key if data.file is None else ["file"])), fix)
+
+    def value(written: Any, kind: str, *key: str | int) -> Value:
+        try:
+            parsed = str(written).strip() if kind == "class" else parse_number(written)
+        except Unusable as error:
+            raise refusal_at(key, error.text) from None
+        if kind == "binary" and parsed not in (0, 1):
+            raise refusal_at(key, msg("A class is 0 or 1."))
+        return int(parsed) if kind == "binary" else parsed
+
+    if not (0 < len(rows) <= MOST_EXAMPLES and 0 < len(rows[0]) <= MOST_ATTRIBUTES):
+        size = msg("Give 1 to {rows} examples of 1 to {columns} attributes.", rows=MOST_EXAMPLES, columns=MOST_ATTRIBUTES)
+        raise refusal_at(("attributes",), size)
+    for index, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            uneven = msg(
+                "Give {n} values here, as in the first row. Inside [ ], write decimals with a point.", n=len(rows[0])
+            )
+            raise refusal_at(("attributes", index), uneven)
+    if len(target) != len(rows) and (target or algorithm.target in ("number", "binary")):
+        raise refusal_at(("target",), msg("Give one target value for each example: {n} in all.", n=len(rows)))
+    kind = "class" if algorithm.nominal else "number"
+    attributes = [[value(x, kind, "attributes", i) for x in row] for i, row in enumerate(rows)]
+    if algorithm.target == "none":
+        return attributes, []
+    return attributes, [value(y, algorithm.target, "target", i) for i, y in enumerate(target)]
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        parse_number(cell)
+    except Unusable:
+        return False
+    return True
+
+
+def _from_file(document: Document, data: Data, algorithm: type[Algorithm]) -> tuple[list[list[str]], list[str]]:
+    def fit(row: Sequence[str]) -> int:
+        whole = [cell for cell in row if cell.strip() and not set(cell) & set(";\t|")]
+        return len(whole) if algorithm.nominal else sum(1 if _is_number(cell) else -1 for cell in row if cell)
+
+    path = document.path.parent / str(data.file)
+    table = read_tables(path.name, read_bytes(path, MOST_MEGABYTES), fit)[0]
+    rows = [[cell.strip() for cell in row] for row in table.rows if any(map(folded, row))]
+    widths = [sum(map(bool, row)) for row in rows]
+    usual = max(sorted(set(widths), reverse=True), key=widths.count, default=0)
+    rows = rows[widths.index(usual) :] if rows else [[]]  # What comes earlier is a title.
+    columns = [c for c in range(max(map(len, rows))) if any(c < len(row) and row[c] for row in rows)]
+    rows = [[row[c] if c < len(row) else "" for c in columns] for row in rows]
+    header = [folded(cell) for cell in rows.pop(0)] if algorithm.nominal or not any(map(_is_number, rows[0])) else []
+
+    if isinstance(data.target, str) and folded(data.target) not in header:
+        raise Refusal(msg("There is no column “{name}”. {fix}", name=data.target, fix=nearest(data.target, header)))
+    named = [folded(data.target)] if isinstance(data.target, str) else []
+    usual_name = "f" if algorithm.target == "number" else "c"
+    target = next((header.index(n) for n in (*named, usual_name, *_TARGET_HEADERS) if n in header), len(columns) - 1)
+    unused = {c for c, name in enumerate(header) if name in ("f", "c") and not algorithm.nominal}
+    numbering = [str(n) for n in range(1, len(rows) + 1)]
+    if header and header[0] in _NUMBERING_HEADERS and len(header) > 2 and [row[0] for row in rows] == numbering:
+        unused.add(0)
+    has_target = algorithm.target != "none" and not isinstance(data.target, list)
+    attributes = [[x for c, x in enumerate(row) if c not in unused and not (has_target and c == target)] for row in rows]
+    return attributes, [row[target] for row in rows] if has_target else list(data.target or [])

@@ -1,0 +1,41 @@
+"""A JSON Schema of the specs, so that editors complete and check them."""
+
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from .algorithms import bundled_algorithm, bundled_ids
+from .schema import AssignmentSpec, ExerciseSpec
+
+
+def json_schema() -> dict[str, Any]:
+    parameters = {id: bundled_algorithm(id).Parameters for id in bundled_ids()}
+    models = dict.fromkeys([ExerciseSpec, AssignmentSpec, *parameters.values()])
+    references, schema = models_json_schema([(model, "validation") for model in models])
+    for definition in schema["$defs"].values():
+        definition.pop("description", None)
+        _accept_unquoted(definition)
+    exercise = schema["$defs"]["ExerciseSpec"]
+    exercise["properties"]["algorithm"]["examples"] = list(parameters)
+    exercise["allOf"] = [
+        {
+            "if": {"properties": {"algorithm": {"const": id}}},
+            "then": {"properties": {"parameters": references[model, "validation"]}},
+        }
+        for id, model in parameters.items()
+    ]
+    return schema | {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A Stepgrader exercise or assignment",
+        "if": {"required": ["exercises"]},
+        "then": references[AssignmentSpec, "validation"],
+        "else": references[ExerciseSpec, "validation"],
+    }
+
+
+def _accept_unquoted(node: Any) -> None:
+    """An editor reads `seed: 2026` as a number, where the grader reads it as text."""
+    if isinstance(node, dict) and node.get("type") == "string" and not node.keys() & {"enum", "pattern"}:
+        node["type"] = ["string", "number", "boolean"]
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        _accept_unquoted(child)

@@ -1,0 +1,1 @@
+"""The mathematics: one module per algorithm, each of which names its class `ALGORITHM`."""
