@@ -13,7 +13,7 @@ from ..files.tables import folded
 from ..text import Words, msg
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sty|lut|kwi|maj|cze|lip|sie|wrz|paź|lis|gru)"
-_DATE = re.compile(rf"(?i)\d+([-./])\d+\1\d+( .*)?|\d+[-. ]{_MONTH}\w*([-. ]\d+)?|{_MONTH}\w*[-. ]\d+|\d+:\d\d.*")
+_DATE = re.compile(rf"(?i)\d+([-./])\d+\1\d+( .*)?|\d+[-., ]{_MONTH}\w*([-. ]\d+)?|{_MONTH}\w*[-. ]\d+|\d+:\d\d.*")
 _DASHES = ("-", "–", "—", "--", "...", "…", "?")
 _TRUTHS = {"0": 0, "false": 0, "falsz": 0, "n": 0, "1": 1, "true": 1, "prawda": 1, "t": 1, "y": 1}
 

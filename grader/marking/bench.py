@@ -12,10 +12,9 @@ from ..problems.variants import BROKEN_REPLAY
 from ..specs import Exercise
 from .calling import Failure
 from .comparing import Comparer, Comparison, Expected, Returned, returned
-from .explanations import Explanation, distinct, pairs
+from .explanations import MOST_ALTERNATIVES, Explanation, distinct, pairs
 
 _USUAL_TOLERANCE = 1e-6
-_MOST_ALTERNATIVES = 120
 Outcome = Returned | Failure
 
 
@@ -42,7 +41,7 @@ class Bench:
     def _runs(self, case: Case, explanation: Explanation) -> list[Expected]:
         """Every equally right result; none if the mistaken algorithm raises an error."""
         if (case, explanation) not in self._expected:
-            problems = (case.model.problem, *islice(case.model.alternatives(), _MOST_ALTERNATIVES))
+            problems = (case.model.problem, *islice(case.model.alternatives(), MOST_ALTERNATIVES))
             models = [case.algorithm(problem).mistaken(*explanation) for problem in problems]
             try:
                 traces = [model.run() if explanation or i else case.trace for i, model in enumerate(models)]

@@ -22,7 +22,7 @@ from .bench import Bench, Outcome
 from .calling import Caller, Failure, Function
 from .comparing import Comparison, Returned
 from .pictures import picture
-from .result import Result, grader_error, outcome
+from .result import Result, first_error, grader_error, outcome
 
 _MOST_PREFIXES = 40
 _working = lru_cache(maxsize=512)(examples.working)
@@ -185,7 +185,7 @@ class Attempt:
         comparison = self.bench.compare(case, got)
         assert comparison
         table = examples.steps(self.bench.comparer, case, comparison, got.final_only)
-        first = examples.first_error(table)
+        first = first_error(table)
         model, drawn = case.model, None
         if isinstance(model, Iterative) and {len(line) for line in got.lines} == {len(comparison.expected.start)}:
             own = [Row({model.returns[0]: Vector(line)}) for line in (comparison.expected.start, *comparison.lines)]

@@ -10,7 +10,7 @@ from ..problems.task import Task, columns_in
 from ..specs import Exercise
 from ..text import Maths, apart, msg, number, shown
 from .comparing import Comparer, Comparison
-from .result import Cell, Place, Step, Verdict, Working
+from .result import Cell, Step, Verdict, Working
 from .working import worked_step
 
 _PLACES = 4
@@ -75,10 +75,6 @@ def steps(comparer: Comparer, case: Case, comparison: Comparison, final_only: bo
 def _verdict(cells: Sequence[Cell]) -> Verdict:
     verdicts = {cell.verdict for cell in cells}
     return "wrong" if "wrong" in verdicts else "missing" if "missing" in verdicts else "correct"
-
-
-def first_error(table: Sequence[Step]) -> Place | None:
-    return next((Place(s.step, c.key, c.label) for s in table for c in s.cells if c.verdict != "correct"), None)
 
 
 def working(exercise: Exercise, case: Case, step: int) -> tuple[Working, ...]:

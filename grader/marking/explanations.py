@@ -10,6 +10,8 @@ from reference.core import Mistake
 from ..specs import Exercise
 from ..text import Words, msg
 
+MOST_ALTERNATIVES = 120
+"""How many equally right forms of an answer are tried."""
 Explanation = tuple[Mistake, ...]
 """Mistakes made together."""
 

@@ -8,9 +8,10 @@ from reference.core import Algorithm, Row, Text, Trace, Value, Vector, noted, va
 from reference.core.formula import Expr, as_expr
 
 from ..answers import Answer, Written
-from ..problems.task import Column, Task, columns_for
-from .result import Verdict
-from .rounding import SLIPPED, WRITTEN, Allowance
+from ..problems.task import Column, Task, quick
+from .result import FAULTS, Verdict
+from .habits import SLIPPED, WRITTEN
+from .rounding import Allowance
 
 _MOST_TRACKS = 4
 
@@ -41,7 +42,7 @@ class Redone:
     def verdict(self) -> Verdict | None:
         """None for an optional step that was left out."""
         verdicts = {cell.verdict for cell in self.cells}
-        worst_first: tuple[Verdict, ...] = ("wrong", "unreadable", "missing", "carried", "correct")
+        worst_first: tuple[Verdict, ...] = (*FAULTS, "carried", "correct")
         return next((verdict for verdict in worst_first if verdict in verdicts), None)
 
     @property
@@ -58,15 +59,15 @@ class Track:
 
 
 class _CheckingRow(Row):
-    def __init__(self, replay: "Replay", model: Algorithm, redone: Redone, believe: bool, slipped: bool) -> None:
+    def __init__(self, replay: "Replay", redone: Redone, believe: bool, slipped: bool) -> None:
         self.replay, self.redone, self.believe, self.slipped = replay, redone, believe, slipped
-        self.quantities = {quantity.name: quantity for quantity in model.quantities}
         self.written = replay.answer.get(redone.step, {})
 
     def put(self, name: str, value: Value) -> Value:
-        quantity = self.quantities[name]
+        columns = self.replay.task.columns_for(name, value)
+        quantity = columns[0].quantity
         items = value if isinstance(value, Vector) else [value]
-        cells = [Judged(c, self.written.get(c.key), as_expr(x)) for c, x in zip(columns_for(quantity, value), items)]
+        cells = [Judged(c, self.written.get(c.key), as_expr(x)) for c, x in zip(columns, items)]
         for cell in cells:
             if cell.written is None:
                 cell.verdict = "missing" if self.replay.task.is_required(quantity) else None
@@ -101,7 +102,7 @@ class _CheckingRow(Row):
 
     def _kept(self, cell: Judged) -> Value:
         if cell.verdict in ("correct", "carried"):
-            return Expr(written_value(cell), WRITTEN, (cell.computed,))
+            return Expr(quick(written_value(cell)), WRITTEN, (cell.computed,))
         if cell.verdict == "wrong" and self.believe:
             return Expr(written_value(cell), SLIPPED, (cell.computed,))
         return noted(cell.computed)
@@ -129,20 +130,23 @@ class Replay:
 
     def redo(self, model: Algorithm, track: Track, believe: bool = True) -> tuple[Redone, Track]:
         redone = Redone(len(track.rows), track.rows)
-        row = _CheckingRow(self, model, redone, believe, track.slipped)
+        row = _CheckingRow(self, redone, believe, track.slipped)
         model.step(row, track.rows)
         if free := [cell for cell in redone.cells if cell.column.quantity.free]:
             _judge_freely(model, redone, free, row)
         return redone, Track([*track.rows, Row(row)], row.slipped)
 
-    def steps(self, model: Algorithm, leading: Algorithm | None = None) -> Iterator[Redone]:
-        """Each marked step up to the last one written. `leading` does the given steps, if not `model`."""
-        leading = leading or model
-        self.tracks = [Track([(leading if self.task.given else model).start()])]
-        for step in range(1, max(self.last_written, self.task.given) + 1):
-            if step <= self.task.given:
-                self.tracks = [self.redo(leading, self.tracks[0], believe=False)[1]]
-                continue
+    def after_given(self, model: Algorithm) -> Track:
+        """The given steps are not marked, but a student's own rounding of them is gone on from."""
+        track = Track([model.start()])
+        for _ in range(self.task.given):
+            track = self.redo(model, track, believe=False)[1]
+        return track
+
+    def steps(self, model: Algorithm, given: Track | None = None) -> Iterator[Redone]:
+        """Each marked step up to the last one written. It goes on from `given`, or does those steps too."""
+        self.tracks = [given or self.after_given(model)]
+        for _ in range(self.task.given, self.last_written):
             if not (running := [track for track in self.tracks if not model.finished(track.rows)]):
                 return
             readings = []

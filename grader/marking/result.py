@@ -1,5 +1,6 @@
 """The outcome of marking one answer: frozen plain data, and all that any report may read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from ..text import Maths, Words, msg, say
 FORMAT = 1
 Status = Literal["correct", "incorrect", "missing", "unreadable", "crashed", "timeout", "limit", "grader-error"]
 Verdict = Literal["correct", "carried", "wrong", "missing", "unreadable"]
+FAULTS: tuple[Verdict, ...] = ("wrong", "unreadable", "missing")
 Numbers = tuple[float, ...]
 
 
@@ -107,6 +109,10 @@ class Result:
             ],
             "messages": [say(words, lang) for words in (*self.notes, *self.hints)],
         }
+
+
+def first_error(steps: Sequence[Step]) -> Place | None:
+    return next((Place(s.step, c.key, c.label) for s in steps for c in s.cells if c.verdict in FAULTS), None)
 
 
 def points(value: Any) -> float:

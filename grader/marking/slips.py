@@ -28,43 +28,37 @@ SHIFTED_DECIMAL = Mistake(
 )
 
 
-def _is_comparable(cell: Judged) -> bool:
-    value = cell.computed.value
-    return not cell.column.quantity.options and not cell.column.quantity.free and value is not None and (
-        not isinstance(value, float) or math.isfinite(value)
-    ) and written_value(cell) is not None
+def _due(cell: Judged) -> Fraction | None:
+    """The computed value, if it and the written one are both plain numbers."""
+    value, quantity = cell.computed.value, cell.column.quantity
+    if quantity.options or quantity.free or value is None or written_value(cell) is None:
+        return None
+    return None if isinstance(value, float) and not math.isfinite(value) else Fraction(value)
 
 
 def pen_slip(cell: Judged, decimals: int) -> Mistake | None:
-    if not _is_comparable(cell) or not (written := written_value(cell)):
+    due, written, unit = _due(cell), written_value(cell), Fraction(1, 10**decimals)
+    if not due or not written or not cell.written:
         return None
-    due, unit = Fraction(cell.computed.value), Fraction(1, 10**decimals)
     if abs(written + due) < unit:
         return LOST_SIGN
-    if abs(due) >= 5 * unit and any(
-        abs(written * Fraction(10) ** shift - due) < unit * min(10**shift, 1 + abs(due) * 5) for shift in (1, 2)
-    ):
+    # With fewer than two digits to go by, a match would be chance.
+    if abs(due) >= 10 * unit and any(abs(written * Fraction(10) ** shift - due) < unit for shift in (-2, -1, 1, 2)):
         return SHIFTED_DECIMAL
-    if abs(due) >= 5 * unit and any(abs(written / 10**shift - due) < unit for shift in (1, 2)):
-        return SHIFTED_DECIMAL
-    places = max(decimals, (cell.written and cell.written.places) or 0)
-    one, other = (str(int(Fraction(shown(abs(x), places)) * 10**places)) for x in (written, due))
-    one, other = one.zfill(len(other)), other.zfill(len(one))
-    differing = [i for i, (a, b) in enumerate(zip(one, other)) if a != b]
-    if written * due > 0 and len(differing) == 2 and differing[1] == differing[0] + 1 and sorted(one) == sorted(other):
-        return SWAPPED_DIGITS
-    return None
+    places = max(decimals, cell.written.places or 0)
+    one, other = (str(int(Fraction(shown(abs(x), places)) * 10**places)).zfill(places + 1) for x in (written, due))
+    swaps = (other[:i] + other[i + 1] + other[i] + other[i + 2 :] for i in range(len(other) - 1))
+    return SWAPPED_DIGITS if written * due > 0 and one != other and one in swaps else None
 
 
 def is_coarse(cell: Judged, decimals: int, table_places: int) -> bool:
     """Whether it is the right value, rounded to fewer places than were asked for."""
-    if not _is_comparable(cell) or cell.written is None or cell.written.places is None:
+    if (due := _due(cell)) is None or cell.written is None or cell.written.places is None:
         return False
     # A spreadsheet drops final zeros, so 1 may stand for 1.0; the rest of the table tells.
     places = max(cell.written.places, min(table_places, decimals - 1))
-    due = Fraction(cell.computed.value)
     if places >= decimals or (due * 10**places).denominator == 1:
         return False
-    # A table that is coarse throughout may have cut the digits off, or rounded on the way.
-    reach = Fraction(1, 10**places) / (1 if table_places < decimals else 2)
+    # A table with too few places throughout may have cut the digits off, or rounded on the way.
+    reach = Fraction(1, 10**places) / (1 if 0 < table_places < decimals else 2)
     return bool(abs(written_value(cell) - due) <= reach)

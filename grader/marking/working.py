@@ -9,7 +9,7 @@ from reference.core.formula import Expr, as_expr
 
 from ..problems.task import Column, Task, columns_in
 from ..text import Maths, exactly, say, shown
-from .rounding import SLIPPED, WRITTEN
+from .habits import SLIPPED, WRITTEN
 
 _SUM, _PRODUCT, _ATOM = range(3)
 _INFIX = {"add": (" + ", _SUM), "sub": (" − ", _SUM), "mul": ("·", _PRODUCT), "div": (" / ", _PRODUCT)}

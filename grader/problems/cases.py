@@ -12,6 +12,7 @@ from reference.core.formula import Expr
 
 from ..specs import Exercise
 from ..text import msg
+from .task import Task
 from .ties import has_close_call
 from .variants import BROKEN_REPLAY, Draws
 
@@ -68,7 +69,7 @@ def _differ(lines: Lines, others: Lines, by: float) -> bool:
 def public_case(exercise: Exercise) -> Case:
     """The example in the starter code. No seed enters it, so `check` and `grade` agree on it."""
     if exercise.problem:
-        return Case(exercise.algorithm, exercise.problem)
+        return Case(exercise.algorithm, Task(exercise, exercise.problem).problem)
     draws = Draws(exercise, exercise.id, replace(exercise.shape, for_code=True), exercise.fixed)
     case, _, _ = _pick(draws, set(), hidden=False)
     exercise.check_against(case.model)

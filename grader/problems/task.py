@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
@@ -13,10 +14,16 @@ from ..text import Maths, Words, exactly, msg
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_SPARE_ROWS = 60
+UNDEFINED = msg("On these numbers a step divides by zero, for example at a singular matrix.")
 
 
 def subscripted(name: str) -> str:
     return name.translate(_SUBSCRIPTS)
+
+
+def quick(value: Fraction) -> Value:
+    """An int where the value is whole: as exact as a Fraction, and many times faster."""
+    return value.numerator if value.denominator == 1 else value
 
 
 @dataclass(frozen=True)
@@ -69,11 +76,15 @@ class Task:
         self.exercise = exercise
         self.problem = problem
         self.model = exercise.algorithm(problem)
-        self.trace: Trace = self.model.run()
+        try:
+            self.trace: Trace = self.model.run()
+        except ArithmeticError:
+            raise exercise.refusal(UNDEFINED, "data") from None
         self.length = len(self.trace) - 1
         self.given = 0 if exercise.is_code else exercise.spec.given_steps
         self.places = max(4, exercise.spec.decimals + 2)
         """The places that worked steps are printed with."""
+        self._columns: dict[tuple[str, int], list[Column]] = {}
         if self.given >= self.length:
             fix = msg("Nothing is left to do: the run ends at step {n}. Give fewer steps.", n=self.length)
             raise exercise.refusal(fix, "given_steps")
@@ -81,7 +92,7 @@ class Task:
     @cached_property
     def symbolic(self) -> Algorithm:
         """The model on numbers that remember how they were computed."""
-        return self.exercise.algorithm(self.problem.converted(Expr))
+        return self.exercise.algorithm(self.problem.converted(lambda x: Expr(quick(x))))
 
     @cached_property
     def in_floats(self) -> Algorithm:
@@ -104,6 +115,12 @@ class Task:
 
     def columns(self, step: int) -> Sequence[Column]:
         return next((block for block in self.blocks if step <= block.steps[-1]), self.blocks[-1]).columns
+
+    def columns_for(self, name: str, value: Value) -> list[Column]:
+        key = name, len(value) if isinstance(value, Vector) else -1
+        if key not in self._columns:
+            self._columns[key] = columns_for(next(q for q in self.model.quantities if q.name == name), value)
+        return self._columns[key]
 
     def is_required(self, quantity: Quantity) -> bool:
         return quantity.required or quantity.name in self.exercise.spec.required

@@ -13,7 +13,7 @@ from reference.core.formula import Expr
 
 from ..specs import Exercise
 from ..text import Message, Refusal, Words, msg
-from .task import Task
+from .task import UNDEFINED, Task, quick
 from .ties import has_close_call
 
 BROKEN_REPLAY = (ArithmeticError, ValueError, LookupError)
@@ -28,10 +28,6 @@ _MOST_HAND_STEPS = 200
 def drawn(exercise: Exercise, rng: Random, shape: Shape, fixed: Mapping[str, Any]) -> Problem:
     problem = exercise.algorithm.draw(rng, shape, fixed)
     return Problem(problem.attributes, problem.target, {**exercise.defaults, **problem.parameters, **fixed})
-
-
-def _quick(value: Fraction) -> Value:
-    return value.numerator if value.denominator == 1 else value
 
 
 class Draws:
@@ -55,11 +51,11 @@ class Draws:
             work += 1
             try:
                 problem = algorithm.prepared(drawn(self.exercise, self.rng, self.shape, self.fixed))
-            except Unusable as error:
-                self.reject(error.text, 1)
+                model = algorithm(problem.converted(quick))
+                trace = model.run()
+            except (Unusable, ArithmeticError) as error:
+                self.reject(error.text if isinstance(error, Unusable) else UNDEFINED, 1)
                 continue
-            model = algorithm(problem.converted(_quick))
-            trace = model.run()
             work += len(trace) * len(problem.attributes) // 150
             if flaw := model.flaw(trace, self.shape):
                 self.reject(flaw, 1)

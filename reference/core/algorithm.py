@@ -181,6 +181,7 @@ class Algorithm:
             yield past
 
     def run(self, given: Trace = ()) -> Trace:
+        """The whole run, or as much of it as stays within the range of numbers."""
         trace = given or [self.start()]
         for trace in self.steps(given):
             if any(abs(x) > OVERFLOW for x in flat(trace[-1].values())):

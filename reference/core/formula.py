@@ -118,22 +118,17 @@ def _node(op: str, operands: Sequence[Value]) -> Expr:
     return Expr(value, op, args)
 
 
-def fold(
-    root: Expr,
-    known: dict[Expr, T],
-    join: Callable[[Expr, list[T]], T],
-    parts: Callable[[Expr], Sequence[Expr]] = operator.attrgetter("args"),
-) -> T:
+def fold(root: Expr, known: dict[Expr, T], join: Callable[[Expr, list[T]], T]) -> T:
     """Evaluate from the leaves up. A loop, since a long run is deeper than Python's stack."""
     waiting = [root]
     while waiting:
         node = waiting[-1]
         if node in known:
             waiting.pop()
-        elif unknown := [part for part in parts(node) if part not in known]:
+        elif unknown := [part for part in node.args if part not in known]:
             waiting += unknown
         else:
-            known[node] = join(node, [known[part] for part in parts(node)])
+            known[node] = join(node, [known[part] for part in node.args])
     return known[root]
 
 

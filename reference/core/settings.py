@@ -44,8 +44,8 @@ def _step_size(beta: Fraction) -> Fraction:
     if not 0 < beta < 1:
         raise Unusable(
             Text(
-                "The step size must lie between 0 and 1, for example 0.1.",
-                "Rozmiar kroku musi leżeć między 0 a 1, np. 0.1.",
+                "Give a number above 0 and below 1, for example 0.1.",
+                "Podaj liczbę większą od 0 i mniejszą od 1, np. 0.1.",
             )
         )
     return beta

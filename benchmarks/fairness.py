@@ -1,0 +1,133 @@
+"""How fairly hand work is marked, on seeded simulated students."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from random import Random
+
+from grader.answers import Answer, Written
+from grader.marking.hand import mark_table
+from grader.problems.task import Task
+from grader.problems.variants import BROKEN_REPLAY, hand_mistakes, is_visible, variant
+from grader.specs import Exercise, bundled
+from reference.core import Value
+from reference.core.algorithm import flat
+
+from .pencil import STYLES, Student
+
+Trial = tuple[str, bool, str]
+"""What was measured, whether it held, and how to tell the case apart."""
+_PLAIN_STYLES = [style for name, style in STYLES.items() if "operation" not in name]
+_PEN_SLIPS = {"lost-sign", "swapped-digits", "shifted-decimal", "too-few-places"}
+
+
+@cache
+def hand_exercises() -> list[Exercise]:
+    return [a.exercises[0] for a in bundled() if a.is_single and not a.exercises[0].is_code]
+
+
+def honest(task: Task, rng: Random) -> Iterator[Trial]:
+    for name, style in STYLES.items():
+        for optional in (True, False):
+            result = mark_table(task, Student(task, style, rng, optional).table(), diagnose=False)
+            erratic = 0 < style.rounded_operations < 1
+            yield f"{'erratically rounded' if erratic else 'honest'} tables with full marks", result.score == result.max_score, f"{name} {optional} {result.first_error}"
+
+
+def slips(task: Task, rng: Random) -> Iterator[Trial]:
+    for style in _PLAIN_STYLES:
+        student = Student(task, style, rng, rng.random() < 0.5)
+        clean = student.table()
+        cells = [(s, c.key) for s in clean for c in task.columns(s) if c.key in clean[s] and not c.quantity.options and not c.quantity.free]
+        if not cells:
+            continue
+        place, size = rng.choice(cells), Fraction(rng.choice((-10, 10)), 10**task.exercise.spec.decimals)
+        try:
+            answer = student.table(change=lambda *cell: cell[2] + size if cell[:2] == place else cell[2])  # noqa: B023
+        except BROKEN_REPLAY:
+            continue  # A probability slipped past 1 has no logarithm.
+        result = mark_table(task, answer)
+        faults = [(s.step, c.key) for s in result.steps for c in s.cells if c.verdict not in ("correct", "carried", None)]
+        label = f"{style} {student.writes_optional} {place} {faults} {result.mistakes}"
+        yield "slips of ten units found in their cell", place in faults, label
+        yield "slips charged to no other step", all(step == place[0] for step, _ in faults), label
+        yield "slips given no rule's name", set(result.mistakes) <= _PEN_SLIPS, label
+
+
+def planted(task: Task, rng: Random) -> Iterator[Trial]:
+    mistakes = [m for m in hand_mistakes(task.model) if is_visible(task.exercise, task.model, task.trace, m)]
+    for mistake in mistakes:
+        student = Student(task, style := rng.choice(_PLAIN_STYLES), rng, rng.random() < 0.5)
+        try:
+            answer = student.table(task.symbolic.mistaken(mistake))
+        except BROKEN_REPLAY:
+            continue
+        if task.model.length() != task.model.mistaken(mistake).length():  # Smaller matrices fill other rows of the template.
+            answer = {task.length: answer[max(answer)]}
+        result = mark_table(task, answer)
+        yield "planted mistakes named", mistake.id in result.mistakes, f"{mistake.id} {style} {student.writes_optional} {result.mistakes} {result.score}"
+
+
+def unrelated(task: Task, rng: Random) -> Iterator[Trial]:
+    """A student who gets one column wrong throughout, by a rule that no list of mistakes has."""
+    keys = sorted({c.key for b in task.blocks for c in b.columns if not c.quantity.options and not c.quantity.free})
+    for _ in range(3):
+        key, scale, shift = rng.choice(keys), Fraction(rng.randint(113, 187), 100), Fraction(rng.randint(13, 90), 100)
+
+        def change(step: int, column: str, value: Value) -> Value:
+            return value * scale + shift if column == key else value  # noqa: B023
+
+        try:
+            result = mark_table(task, Student(task, rng.choice(_PLAIN_STYLES), rng).table(change=change))
+        except BROKEN_REPLAY:
+            continue
+        yield "unrelated bugs given no name", not result.mistakes, f"{key} {scale} {shift} {result.mistakes}"
+
+
+def gamed(task: Task, rng: Random) -> Iterator[Trial]:
+    start = flat(task.trace[0].values()) or flat([x for x in task.problem.parameters.get("w") or [1]])
+    fillers = {
+        "zeros": lambda index: 0,
+        "the starting weights": lambda index: start[(index or 0) % len(start)],
+        "one huge constant": lambda index: 10**6,
+        "random digits": lambda index: rng.randrange(10),
+    }
+    for name, filler in fillers.items():
+        answer: Answer = {
+            step: {c.key: Written(str(x := Fraction(filler(c.index))), x) for c in block.columns if task.is_required(c.quantity) and not c.quantity.options}  # type: ignore[no-untyped-call]
+            for block in task.blocks
+            for step in block.steps
+        }
+        result = mark_table(task, {step: row for step, row in answer.items() if row})
+        if result.status != "correct":  # Random weights may really separate the data.
+            yield "filled-in tables with at most a fifth", (result.score or 0) <= result.max_score / 5, f"{name} {result.score}"
+            yield "filled-in tables with nothing", not result.score, f"{name} {result.score}"
+
+
+def trials(exercise: Exercise, seed: int) -> Iterator[Trial]:
+    task, rng = Task(exercise, variant(exercise, "fairness", str(seed))), Random(f"{exercise.id}{seed}")
+    for measure in (honest, slips, planted, unrelated, gamed):
+        yield from measure(task, rng)
+
+
+def main(seeds: int = 40) -> None:
+    held: Counter[str] = Counter()
+    tried: Counter[str] = Counter()
+    began = time.process_time()
+    for exercise in hand_exercises():
+        for seed in range(seeds):
+            for measure, holds, case in trials(exercise, seed):
+                tried[measure] += 1
+                held[measure] += holds
+                if not holds:
+                    print(f"not so: {measure}: {exercise.id} {seed} {case}", file=sys.stderr)
+    for measure, count in tried.items():
+        print(f"{measure}: {held[measure]} of {count} ({held[measure] / count:.2%})")
+    print(f"{time.process_time() - began:.0f} s of CPU time")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

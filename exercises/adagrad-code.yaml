@@ -1,0 +1,3 @@
+algorithm: adagrad
+answer: code
+points: 10

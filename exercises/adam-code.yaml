@@ -1,0 +1,3 @@
+algorithm: adam
+answer: code
+points: 10

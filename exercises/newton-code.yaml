@@ -1,0 +1,3 @@
+algorithm: newton
+answer: code
+points: 10

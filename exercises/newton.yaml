@@ -1,0 +1,3 @@
+algorithm: newton
+points: 8
+decimals: 3
