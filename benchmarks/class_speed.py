@@ -1,16 +1,20 @@
 """Grading a class's code, beside a fresh interpreter and a bare fork that only run it."""
 
 import json
+import shutil
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from random import Random
+from statistics import median
 
 from grader.marking.bench import Bench
 from grader.specs import load_exercise
 
 from .timing import GRADER, timed
 
+_ROUNDS = 3
 _EXERCISES = ("linear-sgd-code", "perceptron-code")
 _RIGHT = (Path(__file__).parents[1] / "submissions/ada-allright/solution.py").read_text()
 _BUGS = (
@@ -58,7 +62,9 @@ def write_class(folder: Path, size: int) -> list[str]:
     rng, paths = Random(size), []
     for number in range(size):
         right, wrong = rng.choice(_BUGS) if number % 2 else ("", "")
-        source = _RIGHT.replace(right, wrong.format(odd=round(rng.uniform(1.1, 1.9), 4))).replace("history", f"steps_{number}")
+        source = _RIGHT.replace(right, wrong.format(odd=round(rng.uniform(1.1, 1.9), 4))).replace(
+            "history", f"steps_{number}"
+        )
         path = folder / f"{number:05}" / "solution.py"
         path.parent.mkdir(parents=True)
         path.write_text(source)
@@ -71,27 +77,42 @@ def main(size: int = 500, large: int = 5000) -> None:
         folder = Path(name)
         (folder / "code.yaml").write_text(f"seed: speed\nexercises: [{', '.join(_EXERCISES)}]\n")
         benches = [Bench(load_exercise(id), "speed") for id in _EXERCISES]
-        calls = [(b.exercise.function, list(case.arguments.values())) for b in benches for case in (*b.visible, *b.hidden)]
+        calls = [
+            (b.exercise.function, list(case.arguments.values())) for b in benches for case in (*b.visible, *b.hidden)
+        ]
         (folder / "calls.json").write_text(json.dumps(calls))
         paths = write_class(folder / "class", size)
 
         def grade(submissions: str, cores: int, watch_memory: bool = False) -> tuple[float, float]:
-            out = f"out-{submissions}-{cores}"
-            return timed([*GRADER, "grade", "code.yaml", submissions, "--out", out, "--jobs", str(cores)], cores, folder, watch_memory)
+            return timed(
+                [*GRADER, "grade", "code.yaml", submissions, "--out", "out", "--jobs", str(cores)],
+                cores,
+                folder,
+                watch_memory,
+            )
 
-        fresh, _ = timed([sys.executable, "-c", _FRESH, _CALL + "run(sys.argv[1])", *paths], 1, folder)
-        fork, _ = timed([sys.executable, "-c", _CALL + _FORKS, *paths], 1, folder)
-        (one, _), (two, _), (again, _) = grade("class", 1), grade("class", 2), grade("class", 2)
-        students = json.loads((folder / "out-class-1/results.json").read_text())["students"]
-        print(f"{size} submissions, {len(calls)} calls each; full marks: {sum(s['score'] == s['max_score'] for s in students)}")
-        rows = {"fresh interpreter": fresh, "bare fork": fork, "grader, one core": one, "grader, two cores": two, "rerun, two cores": again}
-        for label, seconds in rows.items():
-            print(f"{label}: {1000 * seconds / size:.1f} ms each")
-        print(f"{fresh / one:.1f} times the fresh interpreter's rate; {one / fork:.2f} times the fork's cost; two cores give {one / two:.2f} times one")
+        baselines = {"fresh interpreter": [_FRESH, _CALL + "run(sys.argv[1])"], "bare fork": [_CALL + _FORKS]}
+        runs: defaultdict[str, list[float]] = defaultdict(list)
+        for _ in range(_ROUNDS):
+            for label, arguments in baselines.items():
+                runs[label].append(timed([sys.executable, "-c", *arguments, *paths], 1, folder)[0])
+            for label, cores in (("grader, one core", 1), ("grader, two cores", 2)):
+                shutil.rmtree(folder / "out", ignore_errors=True)
+                runs[label].append(grade("class", cores)[0])
+            runs["rerun with nothing changed"].append(grade("class", 2)[0])
+        students = json.loads((folder / "out/results.json").read_text())["students"]
+        perfect = sum(student["score"] == student["max_score"] for student in students)
+        print(f"{size} submissions with {len(calls)} calls each, {perfect} with full marks")
+        for label, times in runs.items():
+            print(f"{label}: {1000 * median(times) / size:.1f} ms each")
+        fresh, fork, one, two, _ = map(median, runs.values())
+        print(f"{fresh / one:.1f} times the fresh interpreter's rate, at {one / fork:.1f} times the bare fork's cost")
+        print(f"two cores give {one / two:.2f} times one")
         if large:
+            shutil.rmtree(folder / "out")
             write_class(folder / "large", large)
             seconds, memory = grade("large", 2, watch_memory=True)
-            print(f"{large} submissions, two cores: {1000 * seconds / large:.1f} ms each, {memory:.0f} MB in all processes")
+            print(f"{large} submissions, two cores: {1000 * seconds / large:.1f} ms each, {memory:.0f} MB in all")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,11 @@ def _typical(command: list[str]) -> float:
 def main() -> None:
     numpy = _typical([sys.executable, "-c", "import numpy"])
     print(f"import numpy: {numpy:.2f} s")
-    for student, exercise in (("ada-allright", "lecture-sgd"), ("darek-wrongsign", "lecture-sgd"), ("henio-endless", "lecture-perceptron")):
+    for student, exercise in (
+        ("ada-allright", "lecture-sgd"),
+        ("darek-wrongsign", "lecture-sgd"),
+        ("henio-endless", "lecture-perceptron"),
+    ):
         seconds = _typical([*GRADER, "check", exercise, str(_SAMPLES / student / f"{exercise}.csv")])
         print(f"check {exercise} of {student}: {seconds:.2f} s, {seconds / numpy:.1f} times that")
     with tempfile.TemporaryDirectory() as name:
@@ -31,7 +35,9 @@ def main() -> None:
         print(f"solve, 1,000 epochs of SGD: {_typical([*GRADER, 'solve', str(folder / 'long.yaml')]):.2f} s")
         (folder / "three.yaml").write_text("seed: speed\nexercises: [linear-sgd, least-squares, perceptron]\n")
         (folder / "roster.csv").write_text("id,name\n" + "".join(f"{n:06},Osoba Próbna {n}\n" for n in range(200)))
-        seconds, _ = timed([*GRADER, "sheet", "three.yaml", "--roster", "roster.csv", "--out", "sheets", "--lang", "pl"], 2, folder)
+        seconds, _ = timed(
+            [*GRADER, "sheet", "three.yaml", "--roster", "roster.csv", "--out", "sheets", "--lang", "pl"], 2, folder
+        )
         print(f"sheet, 200 students with three exercises: {seconds:.1f} s")
 
 

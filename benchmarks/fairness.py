@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
 from random import Random
@@ -34,14 +34,23 @@ def honest(task: Task, rng: Random) -> Iterator[Trial]:
         for optional in (True, False):
             result = mark_table(task, Student(task, style, rng, optional).table(), diagnose=False)
             erratic = 0 < style.rounded_operations < 1
-            yield f"{'erratically rounded' if erratic else 'honest'} tables with full marks", result.score == result.max_score, f"{name} {optional} {result.first_error}"
+            yield (
+                f"{'erratically rounded' if erratic else 'honest'} tables with full marks",
+                result.score == result.max_score,
+                f"{name} {optional} {result.first_error}",
+            )
 
 
 def slips(task: Task, rng: Random) -> Iterator[Trial]:
     for style in _PLAIN_STYLES:
         student = Student(task, style, rng, rng.random() < 0.5)
         clean = student.table()
-        cells = [(s, c.key) for s in clean for c in task.columns(s) if c.key in clean[s] and not c.quantity.options and not c.quantity.free]
+        cells = [
+            (s, c.key)
+            for s in clean
+            for c in task.columns(s)
+            if c.key in clean[s] and not c.quantity.options and not c.quantity.free
+        ]
         if not cells:
             continue
         place, size = rng.choice(cells), Fraction(rng.choice((-10, 10)), 10**task.exercise.spec.decimals)
@@ -50,7 +59,9 @@ def slips(task: Task, rng: Random) -> Iterator[Trial]:
         except BROKEN_REPLAY:
             continue  # A probability slipped past 1 has no logarithm.
         result = mark_table(task, answer)
-        faults = [(s.step, c.key) for s in result.steps for c in s.cells if c.verdict not in ("correct", "carried", None)]
+        faults = [
+            (s.step, c.key) for s in result.steps for c in s.cells if c.verdict not in ("correct", "carried", None)
+        ]
         label = f"{style} {student.writes_optional} {place} {faults} {result.mistakes}"
         yield "slips of ten units found in their cell", place in faults, label
         yield "slips charged to no other step", all(step == place[0] for step, _ in faults), label
@@ -65,10 +76,16 @@ def planted(task: Task, rng: Random) -> Iterator[Trial]:
             answer = student.table(task.symbolic.mistaken(mistake))
         except BROKEN_REPLAY:
             continue
-        if task.model.length() != task.model.mistaken(mistake).length():  # Smaller matrices fill other rows of the template.
+        if (
+            task.model.length() != task.model.mistaken(mistake).length()
+        ):  # Smaller matrices fill other rows of the template.
             answer = {task.length: answer[max(answer)]}
         result = mark_table(task, answer)
-        yield "planted mistakes named", mistake.id in result.mistakes, f"{mistake.id} {style} {student.writes_optional} {result.mistakes} {result.score}"
+        yield (
+            "planted mistakes named",
+            mistake.id in result.mistakes,
+            f"{mistake.id} {style} {student.writes_optional} {result.mistakes} {result.score}",
+        )
 
 
 def unrelated(task: Task, rng: Random) -> Iterator[Trial]:
@@ -88,8 +105,8 @@ def unrelated(task: Task, rng: Random) -> Iterator[Trial]:
 
 
 def gamed(task: Task, rng: Random) -> Iterator[Trial]:
-    start = flat(task.trace[0].values()) or flat([x for x in task.problem.parameters.get("w") or [1]])
-    fillers = {
+    start = flat(task.trace[0].values()) or task.problem.parameters.get("w") or [1]
+    fillers: dict[str, Callable[[int | None], Value]] = {
         "zeros": lambda index: 0,
         "the starting weights": lambda index: start[(index or 0) % len(start)],
         "one huge constant": lambda index: 10**6,
@@ -97,13 +114,21 @@ def gamed(task: Task, rng: Random) -> Iterator[Trial]:
     }
     for name, filler in fillers.items():
         answer: Answer = {
-            step: {c.key: Written(str(x := Fraction(filler(c.index))), x) for c in block.columns if task.is_required(c.quantity) and not c.quantity.options}  # type: ignore[no-untyped-call]
+            step: {
+                c.key: Written(str(x := Fraction(filler(c.index))), x)
+                for c in block.columns
+                if task.is_required(c.quantity) and not c.quantity.options
+            }
             for block in task.blocks
             for step in block.steps
         }
         result = mark_table(task, {step: row for step, row in answer.items() if row})
         if result.status != "correct":  # Random weights may really separate the data.
-            yield "filled-in tables with at most a fifth", (result.score or 0) <= result.max_score / 5, f"{name} {result.score}"
+            yield (
+                "filled-in tables with at most a fifth",
+                (result.score or 0) <= result.max_score / 5,
+                f"{name} {result.score}",
+            )
             yield "filled-in tables with nothing", not result.score, f"{name} {result.score}"
 
 

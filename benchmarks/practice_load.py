@@ -29,7 +29,9 @@ def _requests(number: int, seconds: int) -> list[tuple[str, str]]:
         cells: dict[int, dict[str, str]] = {}
         for step, row in table.items():
             cells[step] = {key: "7" if rng.random() < 0.02 else cell.text for key, cell in row.items()}
-            found.append((f"/exercise/{exercise.id}/check?variant={number}", json.dumps({"cells": cells, "upto": step})))
+            found.append(
+                (f"/exercise/{exercise.id}/check?variant={number}", json.dumps({"cells": cells, "upto": step}))
+            )
     return found[:seconds]
 
 
@@ -65,7 +67,10 @@ def main(students: int = 100, seconds: int = 30) -> None:
         finally:
             server.terminate()
     done = [1000 * t for t in times if t is not None]
-    print(f"{len(times)} checks, {len(times) - len(done)} errors; median {median(done):.0f} ms, 95th percentile {quantiles(done, n=20)[-1]:.0f} ms")
+    print(
+        f"{len(times)} checks, {len(times) - len(done)} errors; "
+        f"median {median(done):.0f} ms, 95th percentile {quantiles(done, n=20)[-1]:.0f} ms"
+    )
 
 
 if __name__ == "__main__":

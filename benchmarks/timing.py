@@ -1,5 +1,6 @@
 """Running the command as a user would, and timing it."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 GRADER = [sys.executable, "-m", "grader"]
+for package in ("grader", "reference"):  # As pip does when it installs them.
+    compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
 
 
 def _memory_mb(pid: int) -> float:
@@ -20,11 +23,15 @@ def _memory_mb(pid: int) -> float:
     return 0
 
 
-def timed(command: list[str], cores: int = 2, cwd: Path | None = None, watch_memory: bool = False) -> tuple[float, float]:
+def timed(
+    command: list[str], cores: int = 2, cwd: Path | None = None, watch_memory: bool = False
+) -> tuple[float, float]:
     """Wall seconds on that many cores, and the peak memory in MB if it is watched."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     began, peak = time.perf_counter(), 0.0
-    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, preexec_fn=lambda: os.sched_setaffinity(0, allowed)) as process:
+    with subprocess.Popen(
+        command, cwd=cwd, stdout=subprocess.DEVNULL, preexec_fn=lambda: os.sched_setaffinity(0, allowed)
+    ) as process:
         while watch_memory and process.poll() is None:
             peak = max(peak, _memory_mb(process.pid))
             time.sleep(0.25)

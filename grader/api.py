@@ -2,16 +2,16 @@
 
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from .answers import read_answer
 from .files.tables import Table
+from .marking.attempt import Attempt, mark_attempts
 from .marking.bench import Bench
-from .marking.calling import Failure, Function
-from .marking.code import Attempt, mark_attempts
+from .marking.calling import Function
+from .marking.failures import Failure
 from .marking.files import mark_path
 from .marking.hand import mark_table
 from .marking.result import Result, outcome
@@ -82,7 +82,9 @@ class Feedback:
         return render("notebook.html", self._lang, result=self._result)
 
 
-def load(exercise: str | PathLike[str], *, variant: int | None = None, student: str | None = None, lang: str = "en") -> Exercise:
+def load(
+    exercise: str | PathLike[str], *, variant: int | None = None, student: str | None = None, lang: str = "en"
+) -> Exercise:
     """A YAML file or a bundled id. Raises `Refusal` if it cannot be used."""
     if lang not in LANGUAGES:
         raise Refusal(msg("Use one of: {names}.", names=", ".join(LANGUAGES)))
@@ -97,7 +99,9 @@ def solve(exercise: Exercise | str | PathLike[str]) -> Solution:
     return Solution(loaded._selection.task, loaded._lang)
 
 
-def check(exercise: Exercise | str | PathLike[str], answer: Callable[..., Any] | Iterable[Row] | str | PathLike[str]) -> Feedback:
+def check(
+    exercise: Exercise | str | PathLike[str], answer: Callable[..., Any] | Iterable[Row] | str | PathLike[str]
+) -> Feedback:
     """Mark a function, rows of a table, or a file. A function runs in this process, unconfined."""
     loaded = exercise if isinstance(exercise, Exercise) else load(exercise)
     task, seed = loaded._selection.task, loaded._selection.seed
@@ -106,8 +110,7 @@ def check(exercise: Exercise | str | PathLike[str], answer: Callable[..., Any] |
     elif callable(answer) != task.exercise.is_code:
         raise Refusal(msg("A code exercise takes a function, and a hand exercise takes rows."))
     elif callable(answer):
-        with closing(_HereCaller(answer)) as caller:
-            result = mark_attempts(caller, [Attempt(Bench(task.exercise, seed), [""])])[task.exercise.id]
+        result = mark_attempts(_HereCaller(answer), [Attempt(Bench(task.exercise, seed), [""])])[task.exercise.id]
     else:
         try:
             result = mark_table(task, read_answer(task, _table(task, answer)))
@@ -120,7 +123,7 @@ class _HereCaller:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
-    def call(self, _: Function, calls: Sequence[dict[str, Any]]) -> list[Any]:
+    def call(self, function: Function, calls: Sequence[dict[str, Any]]) -> list[Any]:
         return [self._result(arguments) for arguments in calls]
 
     def _result(self, arguments: dict[str, Any]) -> Any:
@@ -130,10 +133,7 @@ class _HereCaller:
             return Failure("incorrect", msg("The function gave a {type} where numbers belong.", type=str(error)))
         except (Exception, surroundings.LimitReached) as error:
             line = traceback.extract_tb(error.__traceback__)[-1].line or ""
-            return Failure("crashed", msg("{type}: {text}", type=type(error).__name__, text=str(error)), line)
-
-    def close(self) -> None:
-        pass
+            return Failure("crashed", f"{type(error).__name__}: {error}", line)
 
 
 def _table(task: Task, rows: Any) -> Table:
@@ -144,7 +144,9 @@ def _table(task: Task, rows: Any) -> Table:
         header = list(dict.fromkeys(key for row in rows for key in row))
         rows = [header, *([row.get(key) for key in header] for row in rows)]
     elif rows and not any(isinstance(cell, str) and cell[:1].isalpha() for cell in rows[0]):
-        columns = next(block.columns for block in task.blocks if any(task.is_required(c.quantity) for c in block.columns))
+        columns = next(
+            block.columns for block in task.blocks if any(task.is_required(c.quantity) for c in block.columns)
+        )
         every, required = [c.key for c in columns], [c.key for c in columns if task.is_required(c.quantity)]
         headers = (required, every, ["step", *every])
         rows = [next((keys for keys in headers if len(keys) == len(rows[0])), []), *rows]

@@ -40,7 +40,11 @@ def _do(item: Any) -> Any:
 
 
 def spread(
-    work: Callable[[Item], Done], rebuild: Callable[[], Callable[[Item], Done]], items: Sequence[Item], jobs: int, fork: bool = True
+    work: Callable[[Item], Done],
+    rebuild: Callable[[], Callable[[Item], Done]],
+    items: Sequence[Item],
+    jobs: int,
+    fork: bool = True,
 ) -> Iterator[Done]:
     """Results in the items' order. A process that is not forked calls `rebuild` for its own `work`."""
     global _work

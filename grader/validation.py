@@ -38,7 +38,9 @@ class Findings:
 
     def expect(self, result: Result, share: int, what: Words) -> None:
         if result.score != share * result.max_score:
-            fault = msg("{what} scores {score} of {full}.", what=what, score=number(result.score), full=number(result.max_score))
+            fault = msg(
+                "{what} scores {score} of {full}.", what=what, score=number(result.score), full=number(result.max_score)
+            )
             self._add(fault, *result.flags, *result.notes[:1])
 
     def expect_named(self, result: Result, mistake: Mistake) -> None:
@@ -72,11 +74,15 @@ def _check_table(task: Task, lang: str, findings: Findings) -> None:
         (template_rows(task, lang), 0, msg("The blank template")),
     ):
         findings.expect(mark_file(task, "answer.csv", as_csv(rows, lang)), share, what)
-        findings.expect(mark_file(task, "answer.xlsx", workbook_bytes({exercise.id: for_workbook(rows, lang)})), share, what)
+        findings.expect(
+            mark_file(task, "answer.xlsx", workbook_bytes({exercise.id: for_workbook(rows, lang)})), share, what
+        )
     for mistake in hand_mistakes(model):
         if is_visible(exercise, model, task.trace, mistake):
             trace = model.mistaken(mistake).run(task.trace[: task.given + 1] if task.given else ())
-            findings.expect_named(mark_file(task, "answer.csv", as_csv(trace_rows(model, trace, places, lang), lang)), mistake)
+            findings.expect_named(
+                mark_file(task, "answer.csv", as_csv(trace_rows(model, trace, places, lang), lang)), mistake
+            )
         else:
             findings.unrevealed.add(mistake.id)
 
@@ -110,6 +116,9 @@ def _replaying(bench: Bench, *mistakes: Mistake) -> str:
                 lines = [[float(x) for x in line] for line in model.result(model.run())]
             except BROKEN_REPLAY:
                 continue
-            yield json.dumps(list(case.arguments.values())), lines if isinstance(model, Iterative) or len(lines) > 1 else lines[0]
+            yield (
+                json.dumps(list(case.arguments.values())),
+                lines if isinstance(model, Iterative) or len(lines) > 1 else lines[0],
+            )
 
     return _REPLAYING_PROGRAM.format(function=bench.exercise.function, results=json.dumps(dict(results())))

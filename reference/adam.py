@@ -11,8 +11,8 @@ from .core.settings import StepSize
 
 
 class AdamParameters(AdaptiveParameters):
-    rho1: StepSize = Field(Fraction(9, 10), description="The decay of the gradient's mean.")
-    rho2: StepSize = Field(Fraction(999, 1000), description="The decay of the mean of its square.")
+    rho1: StepSize = Field(default=Fraction(9, 10), description="The decay of the gradient's mean.")
+    rho2: StepSize = Field(default=Fraction(999, 1000), description="The decay of the mean of its square.")
 
 
 class Adam(Adaptive):
@@ -46,7 +46,7 @@ class Adam(Adaptive):
         v = row.put("v", rho2 * past[-1]["v"] + (1 - rho2) * gradient**2)
         self.descend(row, w, self.corrected(m, rho1, t), self.corrected(v, rho2, t))
 
-    def corrected(self, mean: Vector, decay: Value, t: int) -> Vector:
+    def corrected(self, mean: Vector, decay: Value, t: int) -> Value:
         return mean / (1 - decay**t)
 
     mistakes = (

@@ -11,7 +11,7 @@ from .core import Algorithm, Mistake, Problem, Quantity, Row, Settings, Shape, T
 
 class DummyParameters(Settings):
     values: list[list[str]] | None = Field(
-        None, description="Each attribute's values, in order. Default: as they first appear in the data."
+        default=None, description="Each attribute's values, in order. Default: as they first appear in the data."
     )
 
 
@@ -85,7 +85,8 @@ class DummyCoding(Algorithm):
             "k-dummies",
             Text(
                 "You gave every value its own column (one-hot). This course uses k − 1: the last value is all zeros.",
-                "Każda wartość ma własną kolumnę (one-hot). Na tym kursie kolumn jest k − 1: ostatnia wartość to same zera.",
+                "Każda wartość ma własną kolumnę (one-hot). "
+                "Na tym kursie kolumn jest k − 1: ostatnia wartość to same zera.",
             ),
             "convention",
             coded=lambda m, right, values: values,

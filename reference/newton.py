@@ -38,7 +38,9 @@ class Newton(Descent):
         p = row.put("p", Vector(self.probability(noted(self.combine(w, a))) for a in A))
         gradient = row.put("grad", self.summed(self.errors(p)))
         spread, size = [noted(self.variance(x)) for x in p], len(w)
-        H = row.put("H", Vector(total(s * (a[i] * a[j]) for s, a in zip(spread, A)) for i in range(size) for j in range(size)))
+        H = row.put(
+            "H", Vector(total(s * (a[i] * a[j]) for s, a in zip(spread, A)) for i in range(size) for j in range(size))
+        )
         rows = self.inverted([H[i * size : (i + 1) * size] for i in range(size)])
         row.put("w", self.move(w, Vector(dot(line, gradient) for line in rows)))
 
@@ -68,7 +70,10 @@ class Newton(Descent):
     mistakes = (
         Mistake(
             "hessian-not-inverted",
-            Text("You multiplied the gradient by H. Multiply it by H⁻¹.", "Mnożysz gradient przez H. Pomnóż go przez H⁻¹."),
+            Text(
+                "You multiplied the gradient by H. Multiply it by H⁻¹.",
+                "Mnożysz gradient przez H. Pomnóż go przez H⁻¹.",
+            ),
             inverted=lambda m, right, H: H,
         ),
         Mistake(

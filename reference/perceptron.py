@@ -54,7 +54,8 @@ class Perceptron(Correction):
         Mistake(
             "early-stop",
             Text(
-                "You stopped at the first correctly classified example. Stop only after a whole epoch without an update.",
+                "You stopped at the first correctly classified example. "
+                "Stop only after a whole epoch without an update.",
                 "Obliczenia kończą się na pierwszym poprawnie sklasyfikowanym przykładzie. Zakończ dopiero "
                 "po całej epoce bez aktualizacji.",
             ),

@@ -5,8 +5,23 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from .core import Mistake, Problem, Quantity, Row, Shape, Text, Trace, Unusable, Value, Vector
-from .core import differ, sqrt, total, value_of, when
+from .core import (
+    Mistake,
+    Problem,
+    Quantity,
+    Row,
+    Shape,
+    Text,
+    Trace,
+    Unusable,
+    Value,
+    Vector,
+    differ,
+    sqrt,
+    total,
+    value_of,
+    when,
+)
 from .core import mistakes as common
 from .core.linear import BIAS_LAST, THRESHOLD_RULE, TIES, GivenWeights, Linear
 

@@ -65,7 +65,7 @@ def _check(header: _Header, headers: Headers) -> None:
     keys = [column.key for columns in header.columns.values() for column in columns]
     if twice := next((key for key in keys if keys.count(key) > 1), None):
         raise Refusal(msg("Row {row} has two columns for {name}. Keep one.", row=header.row + 1, name=twice))
-    for (column, *_) in header.columns.values():
+    for column, *_ in header.columns.values():
         wanted = [key for key, other in headers.columns.items() if other.quantity == column.quantity]
         if column.index == -1 and wanted[-1] not in keys:
             raise Refusal(

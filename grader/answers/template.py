@@ -19,14 +19,18 @@ def _cell(column: Column, value: Value, places: int) -> Words | None:
     return None if value is None else column.shown(value, 0) if column.quantity.options else number(value, places)
 
 
-def _block(model: Algorithm, columns: Sequence[Column], steps: Sequence[int], lang: str, cell: Callable[[int, Column], object]) -> Rows:
+def _block(
+    model: Algorithm, columns: Sequence[Column], steps: Sequence[int], lang: str, cell: Callable[[int, Column], object]
+) -> Rows:
     captioned = any(model.caption(step) for step in steps)
     header = [say(msg("step"), lang), *[say(msg("example"), lang)] * captioned, *(column.key for column in columns)]
     rows: Rows = [[step, *[model.caption(step)] * captioned, *(cell(step, c) for c in columns)] for step in steps]
     return [[*map(Heading, header)], *rows, []]
 
 
-def template_rows(task: Task, lang: str, filled: Callable[[int, Column], Words | None] = lambda step, column: None) -> Rows:
+def template_rows(
+    task: Task, lang: str, filled: Callable[[int, Column], Words | None] = lambda step, column: None
+) -> Rows:
     def cell(step: int, column: Column) -> Words | None:
         return _cell(column, column.of(task.trace[step]), task.places) if step <= task.given else filled(step, column)
 
@@ -47,7 +51,13 @@ def as_csv(rows: Rows, lang: str) -> bytes:
     """As a spreadsheet in this language would save it."""
 
     def text(cell: Value) -> str:
-        return say(cell, lang).replace("−", "-") if isinstance(cell, Maths) else "" if cell is None else inert(say(cell, lang))
+        return (
+            say(cell, lang).replace("−", "-")
+            if isinstance(cell, Maths)
+            else ""
+            if cell is None
+            else inert(say(cell, lang))
+        )
 
     return csv_bytes([[*map(text, row)] for row in rows], ";" if lang == "pl" else ",")
 

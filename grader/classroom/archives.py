@@ -66,7 +66,9 @@ def _in_folder(folder: str, parts: tuple[str, ...], skip: str) -> Iterator[Entry
         if item.is_dir(follow_symlinks=False) and len(parts) < _MOST_DEPTH:
             yield from _in_folder(item.path, inner, skip)
         else:
-            yield Entry(inner, item.path, None, item.stat(follow_symlinks=False).st_mtime, item.is_file(follow_symlinks=False))
+            yield Entry(
+                inner, item.path, None, item.stat(follow_symlinks=False).st_mtime, item.is_file(follow_symlinks=False)
+            )
 
 
 def _in_zip(archive: zipfile.ZipFile, source: str) -> Iterator[Entry]:
@@ -74,7 +76,13 @@ def _in_zip(archive: zipfile.ZipFile, source: str) -> Iterator[Entry]:
         name = _clean(info.filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437")).replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
         if parts and not name.endswith("/") and not any(map(_is_clutter, parts)):
-            yield Entry(parts, source, index, time.mktime((*info.date_time, 0, 0, -1)), not stat.S_ISLNK(info.external_attr >> 16))
+            yield Entry(
+                parts,
+                source,
+                index,
+                time.mktime((*info.date_time, 0, 0, -1)),
+                not stat.S_ISLNK(info.external_attr >> 16),
+            )
 
 
 def list_entries(path: Path, skip: Path) -> list[Entry]:
@@ -153,7 +161,9 @@ class Contents:
             self.files.append((entry, data))
             return
         if nesting == MOST_NESTING:
-            raise Refusal(msg("{name} is inside more than {n} zips, and was not opened.", name=entry.name, n=MOST_NESTING))
+            raise Refusal(
+                msg("{name} is inside more than {n} zips, and was not opened.", name=entry.name, n=MOST_NESTING)
+            )
         try:
             archive = zipfile.ZipFile(io.BytesIO(data))
             inner = [replace(e, parts=entry.parts + e.parts, revision=entry.revision) for e in _in_zip(archive, "")]

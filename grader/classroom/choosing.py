@@ -34,7 +34,7 @@ def tables_by_exercise(files: Mapping[str, bytes], ids: Sequence[str]) -> tuple[
     """Each exercise's files, the likeliest first; and the tables that name no exercise."""
     found: dict[str, list[str]] = {id: [] for id in ids}
     unnamed = []
-    for name in reversed(files):
+    for name in reversed(list(files)):
         path = PurePosixPath(name)
         if path.suffix.lower() not in TABLES or (path.suffix == ".html" and path.stem != "onlinetext"):
             continue

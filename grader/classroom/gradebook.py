@@ -32,7 +32,9 @@ class Gradebook:
         self._table, self._header = roster.table, roster.table.rows[roster.header]
         platform = platform_of(self._header)
         if platform is None or len(self._table.separator) != 1:
-            raise Refusal(msg("{path} is neither a Moodle grading worksheet nor a Canvas gradebook, as CSV.", path=str(path)))
+            raise Refusal(
+                msg("{path} is neither a Moodle grading worksheet nor a Canvas gradebook, as CSV.", path=str(path))
+            )
         self.platform = platform
         self.people: dict[str, Person] = {re.sub(r"\D", "", person.id): person for person in roster.people}
         """By participant number or user id."""

@@ -77,13 +77,36 @@ class _Worker:
         html = feedback_page(self._assignment.title, who, sections, lang, override.comment)
         (self._stage / "feedback" / page).write_text(html, "utf-8", "replace")
         earned = None if (summed := total(sections)) is None else points(summed)
-        record = {"id": student.id, "name": student.name, "score": earned, "max_score": overview.full_score(self._assignment)}
+        record = {
+            "id": student.id,
+            "name": student.name,
+            "score": earned,
+            "max_score": overview.full_score(self._assignment),
+        }
         marks = [
-            Mark(r.status, s.score, r.mistakes, r.first_error and r.first_error.step, r.fingerprint, next(iter(r.hints), None) if r.mistakes else None)
+            Mark(
+                r.status,
+                s.score,
+                r.mistakes,
+                r.first_error.step if r.first_error else None,
+                r.fingerprint,
+                next(iter(r.hints), None) if r.mistakes else None,
+            )
             for r, s in zip(results, sections)
         ]
-        flagged = [("", flag) for flag in flags] + [(s.result.exercise, flag) for s in sections if not s.overridden for flag in _flags(s)]
-        return Marked(student.id, student.name, page, earned, marks, flagged, json.dumps(record | {"results": entries}), earlier.misses > 0)
+        flagged = [("", flag) for flag in flags] + [
+            (s.result.exercise, flag) for s in sections if not s.overridden for flag in _flags(s)
+        ]
+        return Marked(
+            student.id,
+            student.name,
+            page,
+            earned,
+            marks,
+            flagged,
+            json.dumps(record | {"results": entries}),
+            earlier.misses > 0,
+        )
 
 
 def _flags(section: Section) -> tuple[Words, ...]:
@@ -91,7 +114,9 @@ def _flags(section: Section) -> tuple[Words, ...]:
     return (*result.flags, *result.notes[:1]) if result.status == "unreadable" else result.flags
 
 
-def _students(assignment: Assignment, options: Options, overrides: Overrides) -> tuple[list[Student], Gradebook | None, list[Words]]:
+def _students(
+    assignment: Assignment, options: Options, overrides: Overrides
+) -> tuple[list[Student], Gradebook | None, list[Words]]:
     roster = read_roster(options.roster) if options.roster else None
     book = options.gradebook or (options.roster if roster and platform_of(roster.table.rows[roster.header]) else None)
     gradebook = Gradebook(book, assignment.title, options.column) if book else None
@@ -116,7 +141,12 @@ def _sandbox_notices(assignment: Assignment, confined: bool) -> list[Words]:
     if not confined:
         return [msg("Students' code ran without a sandbox: it could read and change your files.")]
     if lack := protection().lack:
-        raise Refusal(msg("Students' code cannot be confined here: {reason}. To run it all the same, pass --no-sandbox.", reason=lack))
+        raise Refusal(
+            msg(
+                "Students' code cannot be confined here: {reason}. To run it all the same, pass --no-sandbox.",
+                reason=lack,
+            )
+        )
     return []
 
 
@@ -153,7 +183,9 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
     return Report(marked, notices, moved, [out / name for name in for_platform])
 
 
-def _write_for_platform(stage: Path, assignment: Assignment, gradebook: Gradebook | None, students: Sequence[tuple[Student, Marked]]) -> list[str]:
+def _write_for_platform(
+    stage: Path, assignment: Assignment, gradebook: Gradebook | None, students: Sequence[tuple[Student, Marked]]
+) -> list[str]:
     files = {}
     if gradebook:
         scores = {student.gradebook_number: marked.score for student, marked in students if student.gradebook_number}

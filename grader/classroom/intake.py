@@ -26,7 +26,9 @@ class Submission:
     entries: list[Entry] = field(default_factory=list)
 
 
-def submissions(entries: Sequence[Entry], exercise_ids: Sequence[str], known: Collection[str]) -> tuple[list[Submission], list[str]]:
+def submissions(
+    entries: Sequence[Entry], exercise_ids: Sequence[str], known: Collection[str]
+) -> tuple[list[Submission], list[str]]:
     """Also the files that are nobody's. `known` are the roster's identifiers, in lower case."""
     entries, strays = _unwrapped(list(entries), exercise_ids, known)
     found: dict[str, Submission] = {}
@@ -39,7 +41,9 @@ def submissions(entries: Sequence[Entry], exercise_ids: Sequence[str], known: Co
     return list(found.values()), strays
 
 
-def _unwrapped(entries: list[Entry], exercise_ids: Sequence[str], known: Collection[str]) -> tuple[list[Entry], list[str]]:
+def _unwrapped(
+    entries: list[Entry], exercise_ids: Sequence[str], known: Collection[str]
+) -> tuple[list[Entry], list[str]]:
     """Without the folders that hold the whole class."""
     strays: list[str] = []
     for _ in range(_MOST_WRAPPERS):
@@ -86,6 +90,8 @@ def _place(entry: Entry, exercise_ids: Sequence[str], known: Collection[str]) ->
     label = re.sub(r" ?\(\d+\)$", "", path.stem)
     for id in sorted(exercise_ids, key=len, reverse=True):
         label = re.sub(rf"(?i)[-_. ]*{re.escape(id)}[-_. ]*", "", label)
-    if label.casefold() in known or (label and path.suffix.lower() in (*CODE, *TABLES, ".zip") and not _NOT_A_STUDENT.match(folded(label))):
+    if label.casefold() in known or (
+        label and path.suffix.lower() in (*CODE, *TABLES, ".zip") and not _NOT_A_STUDENT.match(folded(label))
+    ):
         return Submission(label, label), entry
     return None

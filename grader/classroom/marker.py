@@ -82,7 +82,9 @@ class StudentMarker:
             results |= {id: cache.put(keys[id], result) for id, result in fresh.items()}
         return results
 
-    def _mark_hand(self, student: str, files: Mapping[str, bytes], cache: StudentCache) -> tuple[dict[str, Result], set[str]]:
+    def _mark_hand(
+        self, student: str, files: Mapping[str, bytes], cache: StudentCache
+    ) -> tuple[dict[str, Result], set[str]]:
         named, unnamed = tables_by_exercise(files, [exercise.id for exercise in self._hand])
         results, used = {}, set()
 
@@ -96,7 +98,9 @@ class StudentMarker:
             if filled:
                 name, result = next((pair for pair in filled if pair[1].steps), filled[0])
                 others = ", ".join(other for other, _ in filled if other != name)
-                choice = msg("Several files answer this; {chosen} was marked, and not {others}.", chosen=name, others=others)
+                choice = msg(
+                    "Several files answer this; {chosen} was marked, and not {others}.", chosen=name, others=others
+                )
                 results[exercise.id] = _noting(result, choice) if others else result
         waiting = [exercise for exercise in self._hand if exercise.id not in results]
         guesses = [(marked(e, name), name) for e in waiting for name in unnamed[:_MOST_UNNAMED_TABLES]]
@@ -107,7 +111,11 @@ class StudentMarker:
                 results[result.exercise] = result if len(self._hand) == 1 else _noting(result, guess)
                 used.add(name)
         for exercise in waiting:
-            note = msg("The table is empty.") if named[exercise.id] else msg("There is no file {name}.", name=f"{exercise.id}.csv")
+            note = (
+                msg("The table is empty.")
+                if named[exercise.id]
+                else msg("There is no file {name}.", name=f"{exercise.id}.csv")
+            )
             results.setdefault(exercise.id, outcome(exercise, "missing", notes=(note,)))
         return results, used
 
@@ -121,7 +129,9 @@ class StudentMarker:
         key = digest(self._digests[exercise.id], repr([task.problem for task in tasks]), name, data)
         if result := cache.get(key):
             return result
-        result, owner = max(((mark_file(t, name, data), o) for t, o in zip(tasks, owners)), key=lambda p: p[0].score or 0)
+        result, owner = max(
+            ((mark_file(t, name, data), o) for t, o in zip(tasks, owners)), key=lambda p: p[0].score or 0
+        )
         if owners == self._issued.groups:
             result = replace(result, notes=(*result.notes, msg("Marked as group {group}.", group=owner)))
         elif result.status == "incorrect" and not exercise.problem:

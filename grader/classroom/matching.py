@@ -56,7 +56,10 @@ class _Directory:
 
 
 def match(
-    submissions: Sequence[Submission], roster: Sequence[Person], gradebook: Gradebook | None, identify: Mapping[str, str]
+    submissions: Sequence[Submission],
+    roster: Sequence[Person],
+    gradebook: Gradebook | None,
+    identify: Mapping[str, str],
 ) -> tuple[list[Student], list[Words]]:
     directory = _Directory(roster)
     students = {person.id: Student(person.id, person.name) for person in roster}
@@ -70,7 +73,11 @@ def match(
         return next(iter(found)) if len(found := directory.by_name(name)) == 1 and alone else None
 
     def of_row(row: Person) -> Person | None:
-        return next((p for p in roster if p.keys == row.keys), None) or directory.by_key(row.keys - {row.id.casefold()}) or by_sole_name(row.name, row_names)
+        return (
+            next((p for p in roster if p.keys == row.keys), None)
+            or directory.by_key(row.keys - {row.id.casefold()})
+            or by_sole_name(row.name, row_names)
+        )
 
     def owner(submission: Submission) -> Person | None:
         if submission.label in identify:
@@ -83,7 +90,11 @@ def match(
             or directory.by_key([submission.label])
             or by_sole_name(submission.name, namesakes, row_names)
             or directory.by_key(token for token in tokens if re.search(r"\d{3}", token))
-            or (directory.by_key([submission.number]) if submission.platform == "canvas" and not directory.by_name(submission.name) else None)
+            or (
+                directory.by_key([submission.number])
+                if submission.platform == "canvas" and not directory.by_name(submission.name)
+                else None
+            )
         )
 
     for submission in submissions:
@@ -101,15 +112,26 @@ def match(
         if gradebook and gradebook.platform == submission.platform and submission.number in rows:
             student.gradebook_number = submission.number
         if len(student.labels) == 2:
-            notices.append(msg("{id}: the files of {labels} were taken together.", id=id, labels=", ".join(student.labels)))
+            notices.append(
+                msg("{id}: the files of {labels} were taken together.", id=id, labels=", ".join(student.labels))
+            )
 
     taken = {student.gradebook_number for student in students.values()}
     for number, row in rows.items():
         if number not in taken:
             listed = of_row(row) if roster else None
-            id = listed.id if listed else next((key for key in sorted(row.keys) if key in students), f"{row.name}_{number}")
+            id = (
+                listed.id
+                if listed
+                else next((key for key in sorted(row.keys) if key in students), f"{row.name}_{number}")
+            )
             if (roster and not listed) or students.setdefault(id, Student(id, row.name)).gradebook_number:
-                notices.append(msg("{name} is in the gradebook but could not be matched; that row is left as it was.", name=row.name))
+                notices.append(
+                    msg(
+                        "{name} is in the gradebook but could not be matched; that row is left as it was.",
+                        name=row.name,
+                    )
+                )
             else:
                 students[id].gradebook_number = number
     return sorted(students.values(), key=lambda student: student.id), notices
@@ -118,11 +140,13 @@ def match(
 def _unmatched(submission: Submission, candidates: set[Person]) -> Words:
     if candidates:
         return msg(
-            "“{label}” could belong to {ids}, and is marked under its own name. Say whose it is under “identify” in overrides.yaml.",
+            "“{label}” could belong to {ids}, and is marked under its own name. "
+            "Say whose it is under “identify” in overrides.yaml.",
             label=submission.label,
             ids=", ".join(sorted(person.id for person in candidates)),
         )
     return msg(
-        "“{label}” matches nobody on the roster, and is marked under its own name. Say whose it is under “identify” in overrides.yaml.",
+        "“{label}” matches nobody on the roster, and is marked under its own name. "
+        "Say whose it is under “identify” in overrides.yaml.",
         label=submission.label,
     )

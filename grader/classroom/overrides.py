@@ -56,8 +56,13 @@ class Overrides:
                 if id not in full:
                     raise self._document.refusal(key, msg("Unknown exercise. {fix}", fix=nearest(id, full)))
                 if given.score is not None and given.score > full[id]:
-                    raise self._document.refusal(key, msg("The largest value allowed is {bound}.", bound=number(full[id])))
+                    raise self._document.refusal(
+                        key, msg("The largest value allowed is {bound}.", bound=number(full[id]))
+                    )
 
     def unused(self, ids: Collection[str], labels: Collection[str]) -> list[Words]:
-        unknown = [*(id for id in self.students if id not in ids), *(name for name in self.identify if name not in labels)]
+        unknown = [
+            *(id for id in self.students if id not in ids),
+            *(name for name in self.identify if name not in labels),
+        ]
         return [msg("The overrides name “{id}”, who is not in this class.", id=name) for name in unknown]

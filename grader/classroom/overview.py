@@ -74,7 +74,12 @@ def _exercise_summary(assignment: Assignment, index: int, students: Sequence[Mar
 
 
 def write_overview(
-    folder: Path, assignment: Assignment, students: Sequence[Marked], notices: Sequence[Words], moved: Sequence[Words], lang: str
+    folder: Path,
+    assignment: Assignment,
+    students: Sequence[Marked],
+    notices: Sequence[Words],
+    moved: Sequence[Words],
+    lang: str,
 ) -> None:
     full = full_score(assignment)
     page = render(

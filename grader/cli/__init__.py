@@ -1,7 +1,5 @@
 """The `grader` command. Each command imports what it needs when it runs, which keeps `check` quick."""
 
-import io
-import sys
 import traceback
 
 import click
@@ -44,13 +42,8 @@ def run(arguments: list[str]) -> int:
     except click.Abort:
         return fail(msg("Interrupted. Earlier results are untouched."), _INTERRUPTED)
     except OSError as error:
-        return fail(msg("Cannot write {path}: {reason}.", path=str(error.filename or "…"), reason=str(error.strerror)), UNUSABLE)
+        return fail(
+            msg("Cannot write {path}: {reason}.", path=str(error.filename or "…"), reason=str(error.strerror)), UNUSABLE
+        )
     except Exception:
         return fail(msg("The grader failed: {error}", error=traceback.format_exc()), FAULT)
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A console may lack subscripts.
-    sys.exit(run(sys.argv[1:]))

@@ -49,8 +49,12 @@ def tell(words: Words) -> None:
     click.echo(say(words, spoken.lang))
 
 
-lang_option = click.option("--lang", type=click.Choice(LANGUAGES), expose_value=False, help=_("The language of all text."))
-jobs_option = click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help=_("Processes to use. Default: one per core."))
+lang_option = click.option(
+    "--lang", type=click.Choice(LANGUAGES), expose_value=False, help=_("The language of all text.")
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help=_("Processes to use. Default: one per core.")
+)
 roster_option = click.option("--roster", type=PATH, help=_("A table of the class, with an id column."))
 out_option = click.option("--out", type=PATH, required=True, metavar="DIR", help=_("The folder to write to."))
 

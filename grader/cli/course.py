@@ -8,7 +8,19 @@ from typing import Any
 import click
 
 from ..text import Refusal, counted, msg
-from .common import FAULTS_FOUND, PATH, UNUSABLE, _, jobs_option, lang_option, out_option, progress_bars, roster_option, spoken, tell
+from .common import (
+    FAULTS_FOUND,
+    PATH,
+    UNUSABLE,
+    _,
+    jobs_option,
+    lang_option,
+    out_option,
+    progress_bars,
+    roster_option,
+    spoken,
+    tell,
+)
 
 _MOST_LINES = 15
 
@@ -19,17 +31,36 @@ _MOST_LINES = 15
 def init(folder: Path) -> None:
     from ..course import create_course
 
-    tell(msg("Written to {path}: {names}. Next:", path=str(folder), names=", ".join(create_course(folder, spoken.lang))))
-    tell(f"  cd {shlex.quote(str(folder))}\n  grader validate .\n  grader sheet homework.yaml --roster roster.csv --out sheets")
+    tell(
+        msg("Written to {path}: {names}. Next:", path=str(folder), names=", ".join(create_course(folder, spoken.lang)))
+    )
+    tell(f"  cd {shlex.quote(str(folder))}\n  grader validate .")
+    tell("  grader sheet homework.yaml --roster roster.csv --out sheets")
 
 
 @click.command(help=_("Write each student's sheet, answer template and starter code, and your keys."))
 @click.argument("assignment")
 @out_option
 @roster_option
-@click.option("--groups", type=click.IntRange(1, 26), default=2, metavar="N", help=_("Without a roster: groups A, B, … Default: 2."))
-@click.option("--moodle-variants", type=click.IntRange(1, 200), default=5, metavar="N", help=_("Quiz questions per exercise. Default: 5."))
-@click.option("--templates", type=click.Path(exists=True, file_okay=False, path_type=Path), help=_("A folder with your own sheet.typ or sheet.html."))
+@click.option(
+    "--groups",
+    type=click.IntRange(1, 26),
+    default=2,
+    metavar="N",
+    help=_("Without a roster: groups A, B, … Default: 2."),
+)
+@click.option(
+    "--moodle-variants",
+    type=click.IntRange(1, 200),
+    default=5,
+    metavar="N",
+    help=_("Quiz questions per exercise. Default: 5."),
+)
+@click.option(
+    "--templates",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help=_("A folder with your own sheet.typ or sheet.html."),
+)
 @click.option("--reissue", is_flag=True, help=_("Draw new numbers for the exercises whose spec has changed."))
 @jobs_option
 @lang_option
@@ -45,7 +76,9 @@ def sheet(assignment: str, roster: Path | None, jobs: int | None, **options: Any
     with progress_bars() as start:
         issued = print_sheets(loaded, listed.people if listed else None, settings, start)
     if listed and listed.withdrawn:
-        tell(msg("Left out as withdrawn: {ids}.", ids=", ".join(person.id or person.name for person in listed.withdrawn)))
+        tell(
+            msg("Left out as withdrawn: {ids}.", ids=", ".join(person.id or person.name for person in listed.withdrawn))
+        )
     if issued.reissued:
         tell(msg("Reissued: {ids}. Hand out the new sheets.", ids=", ".join(issued.reissued)))
     tell(msg("To print: {path}", path=str(settings.out / FOR_THE_PRINTER)))
@@ -63,7 +96,9 @@ def sheet(assignment: str, roster: Path | None, jobs: int | None, **options: Any
 @click.option("--column", metavar="TITLE", help=_("The Canvas assignment to fill in, if it is not clear."))
 @click.option("--overrides", type=PATH, help=_("Your own scores and comments. Default: overrides.yaml in --out."))
 @click.option("--fresh", is_flag=True, help=_("Mark everything again, changed or not."))
-@click.option("--no-sandbox", is_flag=True, help=_("Run students' code unconfined. It can then read and change your files."))
+@click.option(
+    "--no-sandbox", is_flag=True, help=_("Run students' code unconfined. It can then read and change your files.")
+)
 @jobs_option
 @lang_option
 def grade(assignment: str, jobs: int | None, no_sandbox: bool, **options: Any) -> None:
@@ -72,7 +107,9 @@ def grade(assignment: str, jobs: int | None, no_sandbox: bool, **options: Any) -
     from ..specs import load_assignment
 
     loaded = load_assignment(assignment)
-    settings = grading.Options(lang=spoken.prefer(loaded.spec.language), jobs=jobs or cores(), confined=not no_sandbox, **options)
+    settings = grading.Options(
+        lang=spoken.prefer(loaded.spec.language), jobs=jobs or cores(), confined=not no_sandbox, **options
+    )
     with progress_bars() as start:
         report = grading.grade(loaded, settings, start(msg("Marking")))
     fresh = sum(student.remarked for student in report.students)
@@ -114,7 +151,14 @@ def validate(paths: tuple[str, ...], seeds: int, solution: Path | None) -> int:
                 seen.add(exercise.path.resolve())
                 findings = validation.validate(exercise, assignment.seed, seeds, own)
                 status = max(status, FAULTS_FOUND * bool(findings.faults))
-                tell(msg("{mark} {id}: mistakes caught: {n}", mark="✗" if findings.faults else "✓", id=exercise.id, n=len(findings.caught)))
+                tell(
+                    msg(
+                        "{mark} {id}: mistakes caught: {n}",
+                        mark="✗" if findings.faults else "✓",
+                        id=exercise.id,
+                        n=len(findings.caught),
+                    )
+                )
                 hidden = [msg("These numbers cannot reveal: {ids}.", ids=", ".join(sorted(findings.unrevealed)))]
                 for words in (*findings.faults, *hidden * bool(findings.unrevealed)):
                     tell(msg("  {line}", line=words))

@@ -14,7 +14,9 @@ from .common import FAULT, FAULTS_FOUND, PATH, _, lang_option, spoken, tell
 def _numbers_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
         lang_option,
-        click.option("--assignment", metavar="FILE", help=_("The assignment that --student refers to, if it is not clear.")),
+        click.option(
+            "--assignment", metavar="FILE", help=_("The assignment that --student refers to, if it is not clear.")
+        ),
         click.option("--student", metavar="ID", help=_("Use the numbers issued to this student or group.")),
         click.option("--variant", type=click.IntRange(0), metavar="N", help=_("Use practice variant N. Default: 1.")),
         click.option("--json", "as_json", is_flag=True, help=_("Print JSON and nothing else.")),

@@ -68,10 +68,23 @@ def read_roster(path: Path, ids: Sequence[str] = _IDS) -> Roster:
         if any(folded(row.get(name, "")) in _YES for name in _WITHDRAWN):
             withdrawn.append(person)
         elif not 0 < len(person.id) <= _LONGEST_ID:
-            raise Refusal(msg("{path}, row {row} ({name}): the id is missing or too long.", path=str(path), row=number + 1, name=person.name))
+            raise Refusal(
+                msg(
+                    "{path}, row {row} ({name}): the id is missing or too long.",
+                    path=str(path),
+                    row=number + 1,
+                    name=person.name,
+                )
+            )
         elif (first := people.setdefault(person.id.casefold(), person)) is not person:
             raise Refusal(
-                msg("{path}: the id “{id}” is in rows {one} and {other}.", path=str(path), id=person.id, one=first.row + 1, other=number + 1)
+                msg(
+                    "{path}: the id “{id}” is in rows {one} and {other}.",
+                    path=str(path),
+                    id=person.id,
+                    one=first.row + 1,
+                    other=number + 1,
+                )
             )
     if not people:
         raise Refusal(msg("{path} lists no students.", path=str(path)))
@@ -83,6 +96,10 @@ def _person(row: dict[str, str], column: str, number: int) -> Person:
         return next((row[name] for name in names if row.get(name)), "")
 
     given, family = map(first, _NAME_PARTS)
-    name = f"{given or first(_FULL_NAMES)} {family}".strip() if family and (given or "name" in row) else first(_FULL_NAMES) or f"{given}{family}"
+    name = (
+        f"{given or first(_FULL_NAMES)} {family}".strip()
+        if family and (given or "name" in row)
+        else first(_FULL_NAMES) or f"{given}{family}"
+    )
     keys = {row[key].casefold() for key in _IDS if row.get(key)}
     return Person(row.get(column, ""), name, frozenset(keys | {key.partition("@")[0] for key in keys}), number)

@@ -10,9 +10,9 @@ from reference.core import Algorithm, Iterative
 from ..problems.cases import Case, cases
 from ..problems.variants import BROKEN_REPLAY
 from ..specs import Exercise
-from .calling import Failure
 from .comparing import Comparer, Comparison, Expected, Returned, returned
 from .explanations import MOST_ALTERNATIVES, Explanation, distinct, pairs
+from .failures import Failure
 
 _USUAL_TOLERANCE = 1e-6
 Outcome = Returned | Failure
@@ -25,7 +25,9 @@ class Bench:
         self.public = everything[0]
         # The lecture's own data has ties that floats break differently. Such a case is shown, but not scored.
         sound = [case for case in everything if not case.fragile]
-        self.visible = sorted((case for case in sound if not case.hidden), key=lambda case: len(case.trace) * len(case.model.X[0]))
+        self.visible = sorted(
+            (case for case in sound if not case.hidden), key=lambda case: len(case.trace) * len(case.model.X[0])
+        )
         self.hidden = [case for case in sound if case.hidden]
         tolerance = exercise.spec.tolerance
         bounds = (float(tolerance.absolute), float(tolerance.relative)) if tolerance else (_USUAL_TOLERANCE,) * 2

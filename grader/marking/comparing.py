@@ -16,7 +16,9 @@ _MOST_ORDERS = 12
 def numbers_in(value: Any, depth: int = 0) -> list[float]:
     """All the numbers in nested lists. Anything else, which only a forged reply holds, is NaN."""
     if type(value) is not list or depth > 40:
-        return [float(value) if type(value) in (float, bool) or (type(value) is int and abs(value) < 1e300) else math.nan]
+        return [
+            float(value) if type(value) in (float, bool) or (type(value) is int and abs(value) < 1e300) else math.nan
+        ]
     if all(type(x) is float for x in value):
         return value
     return [x for item in value for x in numbers_in(item, depth + 1)]
@@ -90,7 +92,9 @@ class Comparer:
         return Expected(lines, steps, start, trace, not model.finished(trace))
 
     def _changes(self, lines: Lines, start: list[float]) -> list[int]:
-        return [step for step, (before, line) in enumerate(zip([start, *lines], lines), 1) if not self.close(line, before)]
+        return [
+            step for step, (before, line) in enumerate(zip([start, *lines], lines), 1) if not self.close(line, before)
+        ]
 
     def compare(self, model: Algorithm, got: Returned, expected: Expected) -> Comparison:
         lines, due = got.lines, expected.lines
@@ -102,7 +106,9 @@ class Comparer:
             lines = [lines[step - 1] for step in self._changes(lines, expected.start)]
         elif len(lines) > 1 and self._leads_with_start(lines, expected):
             lines = lines[1:]
-        matched = next((i for i, (line, d) in enumerate(zip(lines, due)) if not self.close(line, d)), min(len(lines), len(due)))
+        matched = next(
+            (i for i, (line, d) in enumerate(zip(lines, due)) if not self.close(line, d)), min(len(lines), len(due))
+        )
         total = len(due) if expected.overflowed else max(len(lines), len(due))
         return Comparison(expected, lines, [True] * matched + [False] * (total - matched))
 

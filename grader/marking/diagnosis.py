@@ -1,7 +1,7 @@
 """Naming the mistake behind a hand computation, by replaying the table as that mistake would fill it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
@@ -9,7 +9,7 @@ from itertools import islice, product
 from reference.core import Algorithm, Iterative, Row, Value, Vector
 
 from ..answers import Answer
-from ..problems.task import Task, columns_for
+from ..problems.task import Task
 from ..problems.variants import BROKEN_REPLAY, hand_mistakes
 from .explanations import Explanation, ids, pairs
 from .replay import Redone, Replay, Track

@@ -39,7 +39,9 @@ def hints(explanations: Sequence[Explanation]) -> tuple[Words, ...]:
     if not explanations:
         return (msg("No known mistake explains this. Redo the first wrong step."),)
     texts: list[Words] = [
-        each[0].text if len(each) == 1 else msg("Two mistakes together. {one} {other}", one=each[0].text, other=each[1].text)
+        each[0].text
+        if len(each) == 1
+        else msg("Two mistakes together. {one} {other}", one=each[0].text, other=each[1].text)
         for each in explanations
     ]
     return (msg("Each of these would give your numbers:"), *texts) if len(texts) > 1 else tuple(texts)

@@ -21,7 +21,9 @@ def program_files(path: Path) -> dict[str, bytes]:
         imports = b" ".join(line for line in found[waiting.pop()].splitlines() if b"import" in line)
         for file in neighbours:
             parts = [part.removesuffix(".py") for part in file.relative_to(path.parent).parts]
-            if file not in found and all(part.encode(errors="replace") in imports for part in parts if part != "__init__"):
+            if file not in found and all(
+                part.encode(errors="replace") in imports for part in parts if part != "__init__"
+            ):
                 found[file] = read_bytes(file, MOST_MEGABYTES)
                 waiting.append(file)
     return {file.relative_to(path.parent).as_posix(): data for file, data in reversed(found.items())}

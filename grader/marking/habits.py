@@ -22,7 +22,11 @@ _MODES: tuple[Callable[[float], int], ...] = (
     lambda x: round(round(x, 9)),
 )
 """Half up, truncation and half to even, for a value that is not negative."""
-_IN_FLOATS = OPERATIONS | {"at_least": lambda x, y: float(x >= y - _DUST), "noted": float}
+_IN_FLOATS: dict[str, Callable[..., float]] = {
+    **OPERATIONS,
+    "at_least": lambda x, y: float(x >= y - _DUST),
+    "noted": float,
+}
 
 
 class _Habit(NamedTuple):

@@ -38,7 +38,9 @@ def mark_table(task: Task, answer: Answer, diagnose: bool = True) -> Result:
     best = _Marking(task, answer)
     for problem in islice(task.model.alternatives(), explanations.MOST_ALTERNATIVES):
         if best.wrong:
-            best = min(best, _Marking(Task(task.exercise, problem), answer), key=lambda marking: len(marking.wrong_cells))
+            best = min(
+                best, _Marking(Task(task.exercise, problem), answer), key=lambda marking: len(marking.wrong_cells)
+            )
     return best.result(diagnose)
 
 

@@ -13,7 +13,7 @@ _ANYTHING = (-math.inf, math.inf)
 
 class Intervals:
     def __init__(self, decimals: int) -> None:
-        self._scale = 10**decimals
+        self._scale: int = 10**decimals
         self._unit = 1 / self._scale
         self._known: dict[Expr, Interval] = {}
 

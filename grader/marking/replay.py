@@ -9,8 +9,8 @@ from reference.core.formula import Expr, as_expr
 
 from ..answers import Answer, Written
 from ..problems.task import Column, Task, quick
-from .result import FAULTS, Verdict
 from .habits import SLIPPED, WRITTEN
+from .result import FAULTS, Verdict
 from .rounding import Allowance
 
 _MOST_TRACKS = 4
@@ -105,7 +105,10 @@ class _CheckingRow(Row):
             return Expr(quick(written_value(cell)), WRITTEN, (cell.computed,))
         if cell.verdict == "wrong" and self.believe:
             return Expr(written_value(cell), SLIPPED, (cell.computed,))
-        return noted(cell.computed)
+        jotted = noted(cell.computed)
+        if self.redone.step <= self.replay.task.given:  # Some round the printed values, and some do not.
+            return Expr(jotted.value, "either", (jotted, Expr(jotted.value)))
+        return jotted
 
 
 def written_value(cell: Judged) -> Value:
@@ -179,6 +182,6 @@ def _judge_freely(model: Algorithm, redone: Redone, cells: Sequence[Judged], row
     redone.objection = model.objection(answer)
     for cell in cells:
         agreed = cell.column.quantity.options and written_value(cell) == value_of(cell.computed)
-        cell.verdict = cell.written and ("wrong" if redone.objection and not agreed else "correct")
+        cell.verdict = None if cell.written is None else "wrong" if redone.objection and not agreed else "correct"
     if redone.objection and not any(cell.verdict == "wrong" for cell in cells):
         cells[-1].verdict = "missing"

@@ -62,11 +62,19 @@ class Allowance:
     def _by_habit(self, cells: Cells) -> list[float]:
         """One habit has to explain a whole vector, which leaves a slip in one cell nowhere to hide."""
         limit = _UNITS_FROM_A_HABIT
-        errors = [[(float(x) - value) * self._scale for value in self._habits.values(own)] for x, own, _ in cells]
-        gaps = [[abs(error) + 1e-6 if error == error else math.inf for error in cell] for cell in errors]
+        gaps = [self._from_habits(written, own) for written, own, _ in cells]
         best = min(zip(*gaps), key=lambda habit: sum(min(gap, 2 * limit) for gap in habit))
         usual = [min(cell[index] for index in self._habits.usual) for cell in gaps]
         return [own if own < 0.6 else gap for own, gap in zip(usual, best)]
+
+    def _from_habits(self, written: Fraction, computed: Expr) -> list[float]:
+        units, is_finer = float(written * self._scale), self._scale % written.denominator != 0
+        values = [value * self._scale for value in self._habits.values(computed)]
+        # A habit that leaves no further digits cannot have given a value that has some.
+        return [
+            abs(units - x) + 1e-6 if math.isfinite(x) and not (is_finer and abs(x - round(x)) < 1e-6) else math.inf
+            for x in values
+        ]
 
     def _tolerated(self, written: Fraction, value: Value) -> bool:
         if self.tolerance is None or self.gap(written, value) == math.inf:

@@ -29,11 +29,17 @@ def _cell(task: Task, judged: Judged) -> Cell:
 
 def steps(task: Task, marked: Sequence[Redone], unwritten: Sequence[int]) -> tuple[Step, ...]:
     def blank(step: int) -> tuple[Cell, ...]:
-        return tuple(Cell(c.key, c.label, "missing" if task.is_required(c.quantity) else None) for c in task.columns(step))
+        return tuple(
+            Cell(c.key, c.label, "missing" if task.is_required(c.quantity) else None) for c in task.columns(step)
+        )
 
-    caption = task.model.caption
+    caption = task.caption
     return (
-        *(Step(r.step, r.verdict, caption(r.step), tuple(_cell(task, c) for c in r.cells)) for r in marked if r.verdict),
+        *(
+            Step(r.step, r.verdict, caption(r.step), tuple(_cell(task, c) for c in r.cells))
+            for r in marked
+            if r.verdict
+        ),
         *(Step(step, "missing", caption(step), blank(step)) for step in unwritten),
     )
 

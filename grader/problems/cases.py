@@ -8,11 +8,10 @@ from typing import Any
 
 from reference.core import Algorithm, Mistake, Problem, Trace
 from reference.core.algorithm import flat
-from reference.core.formula import Expr
 
 from ..specs import Exercise
 from ..text import msg
-from .task import Task
+from .task import Task, quick, symbolic
 from .ties import has_close_call
 from .variants import BROKEN_REPLAY, Draws
 
@@ -39,7 +38,7 @@ class Case:
 
     @cached_property
     def trace(self) -> Trace:
-        return self.algorithm(self.problem).run()
+        return self.algorithm(self.problem.converted(quick)).run()
 
     @cached_property
     def lines(self) -> Lines:
@@ -48,21 +47,28 @@ class Case:
     @cached_property
     def fragile(self) -> bool:
         """Whether correct floating-point code could leave the exact trace."""
-        if len(self.trace) < _LONGEST_TRACED_RUN:
-            if has_close_call(self.algorithm(self.problem.converted(Expr)), 1e-6, 2**20):
-                return True
+        if len(self.trace) < _LONGEST_TRACED_RUN and has_close_call(
+            symbolic(self.algorithm, self.problem), 1e-6, 2**20
+        ):
+            return True
         return _differ(self.lines, self.model.result(self.model.run()), 1e-10)
 
     def reveals(self, mistake: Mistake) -> bool:
         model = self.model.mistaken(mistake)
         try:
-            return _differ(self.lines, model.result(model.run()), 1e-3)
+            trace: Trace = ()
+            for trace, right in zip(model.steps(), self.trace[1:]):  # Most mistakes show at once.
+                shown = [name for name in model.returns if name in right and model.reported(len(trace) - 1)]
+                due, made = (flat(row.get(name) for name in shown) for row in (right, trace[-1]))
+                if _differ([due], [made], 1e-3):
+                    return True
+            return _differ(self.lines, model.result(model.run(trace)), 1e-3)
         except BROKEN_REPLAY:
             return True
 
 
 def _differ(lines: Lines, others: Lines, by: float) -> bool:
-    one, other = (flat(x for line in each for x in line) for each in (lines, others))
+    one, other = ([x for line in each for x in line] for each in (lines, others))
     return len(one) != len(other) or not all(math.isclose(x, y, rel_tol=by, abs_tol=by) for x, y in zip(one, other))
 
 

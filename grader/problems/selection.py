@@ -21,7 +21,11 @@ class Selection:
 
 
 def select(
-    name: str | Path, variant: int | None = None, student: str | None = None, assignment: str | Path | None = None, file: Path | None = None
+    name: str | Path,
+    variant: int | None = None,
+    student: str | None = None,
+    assignment: str | Path | None = None,
+    file: Path | None = None,
 ) -> list[Selection]:
     """Each exercise of `name`; given an answer `file`, those that it could answer."""
     if variant is not None and student is not None:

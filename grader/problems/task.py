@@ -1,5 +1,6 @@
 """An exercise with one student's numbers: its solution, and the layout of its answer table."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -24,6 +25,11 @@ def subscripted(name: str) -> str:
 def quick(value: Fraction) -> Value:
     """An int where the value is whole: as exact as a Fraction, and many times faster."""
     return value.numerator if value.denominator == 1 else value
+
+
+def symbolic(algorithm: type[Algorithm], problem: Problem) -> Algorithm:
+    """The model on numbers that remember how they were computed."""
+    return algorithm(problem.converted(lambda x: Expr(quick(x))))
 
 
 @dataclass(frozen=True)
@@ -91,8 +97,7 @@ class Task:
 
     @cached_property
     def symbolic(self) -> Algorithm:
-        """The model on numbers that remember how they were computed."""
-        return self.exercise.algorithm(self.problem.converted(lambda x: Expr(quick(x))))
+        return symbolic(self.exercise.algorithm, self.problem)
 
     @cached_property
     def in_floats(self) -> Algorithm:
@@ -112,6 +117,9 @@ class Task:
         grouped = groupby(range(1, rows + 1), lambda step: tuple(self.trace[min(step, self.length)]))
         blocks = [list(steps) for _, steps in grouped]
         return [Block(columns_in(self.model, self.trace[steps[0]]), steps) for steps in blocks]
+
+    def caption(self, step: int) -> str:
+        return re.sub(r"x\d+$", lambda example: subscripted(example[0]), self.model.caption(step))
 
     def columns(self, step: int) -> Sequence[Column]:
         return next((block for block in self.blocks if step <= block.steps[-1]), self.blocks[-1]).columns

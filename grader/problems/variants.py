@@ -7,13 +7,12 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from reference.core import Algorithm, Mistake, Problem, Row, Shape, Trace, Unusable, Value
+from reference.core import Algorithm, Mistake, Problem, Row, Shape, Trace, Unusable
 from reference.core.algorithm import flat
-from reference.core.formula import Expr
 
 from ..specs import Exercise
 from ..text import Message, Refusal, Words, msg
-from .task import UNDEFINED, Task, quick
+from .task import UNDEFINED, Task, quick, symbolic
 from .ties import has_close_call
 
 BROKEN_REPLAY = (ArithmeticError, ValueError, LookupError)
@@ -99,7 +98,7 @@ def _unfair(exercise: Exercise, problem: Problem, trace: Trace) -> Message | Non
     largest = 4 * shape.examples * max(4, *map(abs, shape.range)) ** 2 * (1000 if shape.diverge else 1)
     if any(abs(x) > largest for row in trace for x in flat(row.values())):
         return msg("all values are small enough for a pencil")
-    if has_close_call(exercise.algorithm(problem.converted(Expr)), Fraction(_VISIBLE_UNITS, unit), unit):
+    if has_close_call(symbolic(exercise.algorithm, problem), Fraction(_VISIBLE_UNITS, unit), unit):
         return msg("there is no tie that rounding could flip")
     return None
 

@@ -30,7 +30,9 @@ def _math(element: Element) -> Node:
 @lru_cache(maxsize=512)
 def formula(latex: str, display: str = "block") -> Node:
     try:
-        return _node("math", latex, [_math(child) for child in convert_to_element(latex, display=display)], display=display)
+        return _node(
+            "math", latex, [_math(child) for child in convert_to_element(latex, display=display)], display=display
+        )
     except Exception:  # The converter has an exception class for each kind of bad LaTeX, and no common base.
         return _node("code", latex)
 

@@ -64,4 +64,13 @@ def total(sections: Sequence[Section]) -> float | None:
 
 def feedback_page(title: Words, who: str, sections: Sequence[Section], lang: str, comment: str = "") -> str:
     full = sum(section.result.max_score for section in sections)
-    return render("feedback.html", lang, title=title, who=who, sections=sections, total=total(sections), full=full, comment=comment)
+    return render(
+        "feedback.html",
+        lang,
+        title=title,
+        who=who,
+        sections=sections,
+        total=total(sections),
+        full=full,
+        comment=comment,
+    )

@@ -1,13 +1,14 @@
 """Pictures as inline SVG. A plotting library would cost more than marking a whole submission."""
 
 import math
+import re
 from collections.abc import Sequence
 from html import escape
 
 from markupsafe import Markup
 
 from ..marking.result import Numbers, Picture
-from ..text import Words, msg, number, say
+from ..text import Maths, Words, msg, number, say
 
 _OWN, _RIGHT, _ALARM = "#2f7de1", "#2e9e62", "#e0493b"
 _SERIES = (_OWN, "#d9820b", "#a05be0", "#12a0a6", "#d6509b", "#8a8f1c")
@@ -37,14 +38,16 @@ class _Canvas:
         for tick in _ticks(ys[0], ys[1], whole_y):
             grid.append(f"M{left} {self.y(tick)}H{right}")
             self.text(left - 6, self.y(tick) + 4, self._label(tick), "end")
-        axes = f"M{self.x(0)} {top}V{bottom}" * (xs[0] <= 0 <= xs[1]) + f"M{left} {self.y(0)}H{right}" * (ys[0] <= 0 <= ys[1])
+        axes = f"M{self.x(0)} {top}V{bottom}" * (xs[0] <= 0 <= xs[1]) + f"M{left} {self.y(0)}H{right}" * (
+            ys[0] <= 0 <= ys[1]
+        )
         self.parts.append(f'<path d="{"".join(grid)}" stroke="currentColor" opacity=".16"/>')
         self.parts.append(f'<path d="{axes}" stroke="currentColor" opacity=".55"/>')
         self.text(self.width - 1, bottom + 3, names[0], "end")
         self.text(left, top - 9, names[1], "start")
 
     def _label(self, tick: float) -> str:
-        return say(number(tick, 0 if abs(tick) >= 1e12 else 6), self.lang) if abs(tick) < 1e5 else f"{tick:.0e}"
+        return say(number(tick) if abs(tick) < 1e5 else Maths(re.sub(r"\+0?", "", f"{tick:.2g}")), self.lang)
 
     def x(self, value: float) -> float:
         return round(_LEFT + (value - self.xs[0]) * self._x_scale, 1)
@@ -60,12 +63,14 @@ class _Canvas:
         self.parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"{extra}/>')
 
     def dot(self, x: float, y: float, radius: float, fill: str, stroke: str) -> None:
-        self.parts.append(f'<circle cx="{self.x(x)}" cy="{self.y(y)}" r="{radius}" fill="{fill}" stroke="{stroke}" stroke-width="1.6"/>')
+        paint = f'fill="{fill}" stroke="{stroke}" stroke-width="1.6"'
+        self.parts.append(f'<circle cx="{self.x(x)}" cy="{self.y(y)}" r="{radius}" {paint}/>')
 
     def svg(self, title: Words) -> Markup:
         return Markup(
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}" role="img" '
-            f'aria-label="{escape(say(title, self.lang))}" font-size="11" fill="currentColor">{"".join(self.parts)}</svg>'
+            f'aria-label="{escape(say(title, self.lang))}" font-size="11" fill="currentColor">'
+            f"{''.join(self.parts)}</svg>"
         )
 
 
@@ -109,7 +114,9 @@ def _boundary(picture: Picture, step: int, lang: str) -> Markup:
 
 def _curves(own: Sequence[Numbers], right: Sequence[Numbers], name: str, step: int, lang: str) -> _Canvas:
     steps = max(len(own), len(right), 2) - 1
-    canvas = _Canvas((0, steps), _span([x for row in (*own, *right) for x in row]), (say(msg("step"), lang), name), lang, 220, False)
+    canvas = _Canvas(
+        (0, steps), _span([x for row in (*own, *right) for x in row]), (say(msg("step"), lang), name), lang, 220, False
+    )
     for rows, extra in ((right, _DASHED + ' opacity=".7"'), (own[: step + 1], "")):
         for series, colour in zip(zip(*rows), _SERIES * 9):
             canvas.line(list(enumerate(series)), colour, extra)
@@ -124,7 +131,11 @@ def figures(picture: Picture, lang: str, step: int | None = None) -> list[tuple[
     key = say(msg("Solid: yours. Dashed: the right one.") if picture.right else "", lang)
     if picture.points:
         caption = say(msg("● class 1, ○ class 0; a ring marks a misclassified example."), lang)
-        when = say(msg("The boundary after step {step}.", step=step), lang) if len(picture.own) > 1 and len(set(picture.own)) > 1 else ""
+        when = (
+            say(msg("The boundary after step {step}.", step=step), lang)
+            if len(picture.own) > 1 and len(set(picture.own)) > 1
+            else ""
+        )
         return [(_boundary(picture, step, lang), f"{when} {key} {caption}".strip())]
     weights = _curves(picture.own, picture.right, "", step, lang)
     for index, (label, colour) in enumerate(zip(picture.labels[:6], _SERIES)):

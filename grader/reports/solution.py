@@ -39,7 +39,10 @@ def as_json(task: Task, lang: str) -> dict[str, Any]:
         "weights": [plain(values) for _, row in rows if name in row and (values := flat([row[name]]))],
         "steps": [
             {"step": step}
-            | {c.key: say(c.shown(c.of(row), 0), lang) if c.quantity.options else plain(c.of(row)) for c in task.columns(step)}
+            | {
+                c.key: say(c.shown(c.of(row), 0), lang) if c.quantity.options else plain(c.of(row))
+                for c in task.columns(step)
+            }
             for step, row in rows
         ],
         "remarks": remarks(task, lang),

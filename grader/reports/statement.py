@@ -38,11 +38,14 @@ def givens(task: Task, lang: str) -> list[str]:
 
 def worked(task: Task, steps: Iterable[int], lang: str, places: int | None = None) -> list[dict[str, Any]]:
     def caption(step: int) -> str:
-        about = task.model.caption(step)
-        return say(msg("Step {step}", step=step), lang) + (f" ({subscripted(about)})" if about else "")
+        about = task.caption(step)
+        return say(msg("Step {step}", step=step), lang) + (f" ({about})" if about else "")
 
     return [
-        {"caption": caption(step), "lines": [say(line, lang) for line in worked_step(task, step, places or task.places, lang)]}
+        {
+            "caption": caption(step),
+            "lines": [say(line, lang) for line in worked_step(task, step, places or task.places, lang)],
+        }
         for step in steps
     ]
 
@@ -55,10 +58,12 @@ def answer_tables(task: Task, lang: str, solved: bool = False) -> list[dict[str,
         rows = [
             {
                 "step": step,
-                "caption": subscripted(task.model.caption(step)),
+                "caption": task.caption(step),
                 "given": step <= task.given,
                 "cells": [
-                    say(column.shown(column.of(task.trace[step]), task.places), lang) if solved or step <= task.given else ""
+                    say(column.shown(column.of(task.trace[step]), task.places), lang)
+                    if solved or step <= task.given
+                    else ""
                     for column in block.columns
                 ],
             }

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..marking.result import Cell, Result
-from ..problems.task import Task, subscripted
+from ..problems.task import Task
 from ..text import Words, msg, say
 from . import labels, solution, statement
 
@@ -57,7 +57,9 @@ class Terminal:
         if cell.verdict is None:
             return Text()
         text = f"{say(cell.written, self.lang)} {labels.VERDICTS[cell.verdict][0]}"
-        return Text(_plain(text + (f" ({say(cell.expected, self.lang)})" if cell.expected else "")), _STYLES[cell.verdict])
+        return Text(
+            _plain(text + (f" ({say(cell.expected, self.lang)})" if cell.expected else "")), _STYLES[cell.verdict]
+        )
 
     def result(self, result: Result) -> None:
         status, score = labels.STATUSES[result.status], labels.score(result.score, result.max_score)
@@ -70,13 +72,14 @@ class Terminal:
         for _, run in groupby(result.steps, lambda step: [cell.key for cell in step.cells]):
             steps = list(run)
             rows: list[list[str | Text]] = [
-                [f"{step.step} {subscripted(step.caption)}", *map(self._cell, step.cells)] for step in steps
+                [f"{step.step} {step.caption}", *map(self._cell, step.cells)] for step in steps
             ]
             self.line()
             self.table([msg("step"), *(cell.label for cell in steps[0].cells)], rows)
         if result.first_error:
             used = {cell.verdict for step in result.steps for cell in step.cells}
             key = [f"{sign} {say(words, self.lang)}" for v, (sign, words) in labels.VERDICTS.items() if v in used]
+            key += [say(msg("in brackets: the expected value"), self.lang)] * (result.reveal == "solution")
             self.line("   ".join(key), "dim")
         for working in result.working:
             self.line()

@@ -11,7 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from . import libraries, policy
-from .process import MOST_REPLY_BYTES, START_SECONDS, Budget, Child, Sandbox, SandboxFault, Stopped, environment, interpreter
+from .process import (
+    MOST_REPLY_BYTES,
+    START_SECONDS,
+    Budget,
+    Child,
+    Sandbox,
+    SandboxFault,
+    Stopped,
+    environment,
+    interpreter,
+)
 
 _POLL_MS = 50
 

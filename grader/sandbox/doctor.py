@@ -61,13 +61,21 @@ def examine() -> tuple[list[Words], bool]:
     """The report, and whether students' code is confined."""
     lines: list[Words] = [f"{platform.system()} {platform.release()}, Python {platform.python_version()}"]
     if lack := protection().lack:
-        return [*lines, msg("Students' code cannot be confined here: {reason}. To run it all the same, pass --no-sandbox.", reason=lack)], False
+        return [
+            *lines,
+            msg(
+                "Students' code cannot be confined here: {reason}. To run it all the same, pass --no-sandbox.",
+                reason=lack,
+            ),
+        ], False
     lines.append(msg("Landlock (version {version}) and seccomp are available.", version=protection().landlock))
     try:
         stopped = _probe()
     except (SandboxFault, Stopped) as fault:
         return [*lines, msg("The sandbox failed: {reason}.", reason=repr(fault))], False
     for attempt, was_stopped in zip(_ATTEMPTS, stopped):
-        lines.append(msg("✓ Stopped: {what}", what=attempt) if was_stopped else msg("✗ Not stopped: {what}", what=attempt))
+        lines.append(
+            msg("✓ Stopped: {what}", what=attempt) if was_stopped else msg("✗ Not stopped: {what}", what=attempt)
+        )
     lines.append(msg("Never stopped: learning a file's size and dates by its path, kernel bugs, side channels."))
     return lines, all(stopped)

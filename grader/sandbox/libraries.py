@@ -16,8 +16,8 @@ def location(name: str) -> Path | None:
     spec = None if name in _OUR_OWN else importlib.util.find_spec(name)
     if spec is None:
         return None
-    places = list(spec.submodule_search_locations or ()) or [spec.origin]
-    return Path(places[0]) if places[0] else None
+    place = next(iter(spec.submodule_search_locations or ()), spec.origin)
+    return Path(place) if place else None
 
 
 def real(libraries: Iterable[str]) -> list[str]:

@@ -22,7 +22,11 @@ def on_sheet(task: Task, lang: str) -> dict[str, Any]:
     if model.target == "binary" and len(model.X[0]) == 2:
         corners = [(x, x) for x in exercise.shape.range] if exercise.problem is None else model.X
         content["axes"] = empty_axes([tuple(map(float, point)) for point in corners], lang)
-    hand_in = msg("To hand this in as a file, fill in {name}, or its sheet in {workbook}.", name=f"{exercise.id}.csv", workbook="answers.xlsx")
+    hand_in = msg(
+        "To hand this in as a file, fill in {name}, or its sheet in {workbook}.",
+        name=f"{exercise.id}.csv",
+        workbook="answers.xlsx",
+    )
     return content | {"hand_in": say(hand_in, lang)}
 
 

@@ -49,19 +49,27 @@ class _Gaps:
         self._mistaken: list[tuple[Mistake, Trace]] = []
         for mistake in hand_mistakes(task.model):
             with suppress(*BROKEN_REPLAY):
-                self._mistaken.append((mistake, task.model.mistaken(mistake).run(task.trace[: task.given + 1] if task.given else ())))
+                self._mistaken.append(
+                    (mistake, task.model.mistaken(mistake).run(task.trace[: task.given + 1] if task.given else ()))
+                )
 
     def gap(self, step: int, column: Column) -> str:
         """Empty for a value that Moodle cannot mark, or need not."""
         quantity, computed = column.quantity, as_expr(column.of(self._trace[step]))
         formula = computed.args[0] if computed.op == "noted" else computed
         if quantity.options:
-            options = [("=" * is_best(i, formula)) + _in_gap(say(label, self._lang)) for i, label in enumerate(quantity.options)]
+            options = [
+                ("=" * is_best(i, formula)) + _in_gap(say(label, self._lang))
+                for i, label in enumerate(quantity.options)
+            ]
             return f"{{1:MULTICHOICE:{'~'.join(options)}}}"
         if quantity.free or not self._task.is_required(quantity):
             return ""
         tolerance = self._allowance.drift(computed)
-        answers = [f"={_decimal(computed.value)}:{_decimal(tolerance)}", *self._anticipated(step, column, computed, tolerance)]
+        answers = [
+            f"={_decimal(computed.value)}:{_decimal(tolerance)}",
+            *self._anticipated(step, column, computed, tolerance),
+        ]
         return f"{{1:NUMERICAL:{'~'.join(answers)}}}"
 
     def _anticipated(self, step: int, column: Column, computed: Expr, tolerance: float) -> Iterator[str]:

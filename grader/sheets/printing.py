@@ -70,7 +70,9 @@ class _Printer:
             (self._stage / name).write_bytes(data)
 
     def _new_task(self, exercise: Exercise, student: str) -> Task:
-        return Task(exercise, public_case(exercise).problem if exercise.is_code else self._issued.problem(exercise, student))
+        return Task(
+            exercise, public_case(exercise).problem if exercise.is_code else self._issued.problem(exercise, student)
+        )
 
     def _tasks(self, person: Person) -> list[Task]:
         return [self._task(e, "" if e.is_code or e.problem else person.id) for e in self._assignment.exercises]
@@ -82,7 +84,11 @@ class _Printer:
         text = None if key or assignment.is_single else as_text(assignment.spec.text)
 
         def who(person: Person) -> str:
-            return say(msg("Group {group}", group=person.id), lang) if are_groups else f"{person.name} · {person.id}".strip(" ·")
+            return (
+                say(msg("Group {group}", group=person.id), lang)
+                if are_groups
+                else f"{person.name} · {person.id}".strip(" ·")
+            )
 
         describe = self._in_key if key else self._on_sheet
         return {
@@ -98,11 +104,23 @@ class _Printer:
     def _handout(self, person: Person) -> dict[str, bytes]:
         lang, document = self._lang, self._document([person])
         try:
-            page = render("sheet.html", lang, self._templates, title=document["title"], text=document["text"], markup=as_html, **document["sheets"][0])
+            page = render(
+                "sheet.html",
+                lang,
+                self._templates,
+                title=document["title"],
+                text=document["text"],
+                markup=as_html,
+                **document["sheets"][0],
+            )
         except jinja2.TemplateError as error:
-            raise Refusal(msg("The template {path} failed: {error}", path=str(self._templates), error=str(error))) from None
+            raise Refusal(
+                msg("The template {path} failed: {error}", path=str(self._templates), error=str(error))
+            ) from None
         files = {"sheet.pdf": pdf.pdf(self._typst, document), "sheet.html": page.encode(), **self._starters}
-        tables = {task.exercise.id: template_rows(task, lang) for task in self._tasks(person) if not task.exercise.is_code}
+        tables = {
+            task.exercise.id: template_rows(task, lang) for task in self._tasks(person) if not task.exercise.is_code
+        }
         if tables:
             files["answers.xlsx"] = workbook_bytes({id: for_workbook(rows, lang) for id, rows in tables.items()})
         return files | {f"{id}.csv": as_csv(rows, lang) for id, rows in tables.items()}

@@ -8,6 +8,7 @@
 #set par(spacing: 0.85em)
 #set list(spacing: 0.55em)
 #show raw: set text(size: 8.3pt)
+#show "ᵀ": super[T]
 #show math.equation.where(block: true): set block(spacing: 0.8em)
 
 #let formula(node) = {
@@ -70,9 +71,9 @@
   set text(size: 9.5pt)
   let longest = calc.max(..steps.map(step => step.lines).flatten().map(line => line.clusters().len()))
   grid(
-    columns: (1fr,) * (if longest > 58 { 1 } else if longest > 36 { 2 } else { 3 }),
-    gutter: 0.9em,
-    ..steps.map(step => block(breakable: false)[*#step.caption* \ #step.lines.join(linebreak())]),
+    columns: (1fr,) * (if longest > 54 { 1 } else if longest > 32 { 2 } else { 3 }),
+    gutter: 1.1em,
+    ..steps.map(step => block(breakable: false)[*#step.caption* \ #step.lines.join("\n").replace("·", "\u{2009}·\u{2009}")]),
   )
 }
 
@@ -112,7 +113,7 @@
     }
   })
   if exercise.tables != () {
-    block(sticky: true, exercise.instructions)
+    block(sticky: true, above: 1.2em, exercise.instructions)
     let tables = exercise.tables.map(content => answers(content, true))
     let axes = if exercise.axes != "" { image(bytes(exercise.axes), format: "svg", width: 100%) }
     if calc.max(..exercise.tables.map(content => content.columns.len())) > 5 {
@@ -121,7 +122,7 @@
     } else if axes != none {
       grid(columns: (auto, 1fr), gutter: 1em, tables.join(), block(width: 6.2cm, axes))
     } else {
-      grid(columns: calc.min(tables.len(), 2), gutter: 1.2em, ..tables)
+      block(breakable: tables.len() == 1, grid(columns: calc.min(tables.len(), 2), gutter: 1.2em, ..tables))
     }
   }
   text(size: 9pt, fill: soft, exercise.hand_in)
@@ -130,7 +131,7 @@
 #let in-key(number, exercise) = {
   title-line(number, exercise)
   grid(columns: (auto, 1fr), gutter: 2em, given-data(exercise), exercise.givens.join(linebreak()))
-  exercise.tables.map(content => answers(content, false)).join()
+  block(exercise.tables.map(content => if content.rows.len() > 8 { answers(content, false) } else { box(answers(content, false), baseline: 100%) }).join(h(0.8em, weak: true)))
   worked(exercise.worked)
   emph(exercise.remarks)
 }

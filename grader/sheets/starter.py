@@ -25,7 +25,8 @@ def _comment(words: Words, lang: str, indent: str = "") -> str:
 
 def hand_in(exercise: Exercise) -> Words:
     return msg(
-        "Hand in a .py or .ipynb file. Lists arrive as numpy arrays; X has no column of ones. Allowed libraries: {libraries}.",
+        "Hand in a .py or .ipynb file. Lists arrive as numpy arrays; X has no column of ones. "
+        "Allowed libraries: {libraries}.",
         libraries=", ".join(exercise.libraries),
     )
 
@@ -42,9 +43,17 @@ def example(exercise: Exercise, case: Case, lang: str) -> str:
 
 def _parts(exercise: Exercise, lang: str) -> tuple[str, str]:
     case = public_case(exercise)
-    texts = (exercise.title, as_text(exercise.spec.text), case.model.code_task, *case.model.conventions, hand_in(exercise))
+    texts = (
+        exercise.title,
+        as_text(exercise.spec.text),
+        case.model.code_task,
+        *case.model.conventions,
+        hand_in(exercise),
+    )
     comments = "\n".join(_comment(text, lang, "    ") for text in texts if text)
-    return f"def {signature(exercise, case)}:\n{comments}\n    raise NotImplementedError\n", example(exercise, case, lang)
+    return f"def {signature(exercise, case)}:\n{comments}\n    raise NotImplementedError\n", example(
+        exercise, case, lang
+    )
 
 
 def script(exercises: Sequence[Exercise], lang: str) -> str:
@@ -55,8 +64,15 @@ def script(exercises: Sequence[Exercise], lang: str) -> str:
 
 def notebook(exercises: Sequence[Exercise], lang: str) -> str:
     sources = [_IMPORTS, *(part for exercise in exercises for part in _parts(exercise, lang))]
-    cells = [
-        {"cell_type": "code", "id": f"cell-{n}", "metadata": {}, "execution_count": None, "outputs": [], "source": source.strip()}
+    cells: list[object] = [
+        {
+            "cell_type": "code",
+            "id": f"cell-{n}",
+            "metadata": {},
+            "execution_count": None,
+            "outputs": [],
+            "source": source.strip(),
+        }
         for n, source in enumerate(sources, 1)
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -45,7 +45,9 @@ def read_data(document: Document, data: Data, algorithm: type[Algorithm]) -> tup
         return int(parsed) if kind == "binary" else parsed
 
     if not (0 < len(rows) <= MOST_EXAMPLES and 0 < len(rows[0]) <= MOST_ATTRIBUTES):
-        size = msg("Give 1 to {rows} examples of 1 to {columns} attributes.", rows=MOST_EXAMPLES, columns=MOST_ATTRIBUTES)
+        size = msg(
+            "Give 1 to {rows} examples of 1 to {columns} attributes.", rows=MOST_EXAMPLES, columns=MOST_ATTRIBUTES
+        )
         raise refusal_at(("attributes",), size)
     for index, row in enumerate(rows):
         if len(row) != len(rows[0]):
@@ -95,5 +97,7 @@ def _from_file(document: Document, data: Data, algorithm: type[Algorithm]) -> tu
     if header and header[0] in _NUMBERING_HEADERS and len(header) > 2 and [row[0] for row in rows] == numbering:
         unused.add(0)
     has_target = algorithm.target != "none" and not isinstance(data.target, list)
-    attributes = [[x for c, x in enumerate(row) if c not in unused and not (has_target and c == target)] for row in rows]
+    attributes = [
+        [x for c, x in enumerate(row) if c not in unused and not (has_target and c == target)] for row in rows
+    ]
     return attributes, [row[target] for row in rows] if has_target else list(data.target or [])

@@ -4,13 +4,15 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
+from reference.core import Settings
+
 from .algorithms import bundled_algorithm, bundled_ids
 from .schema import AssignmentSpec, ExerciseSpec
 
 
 def json_schema() -> dict[str, Any]:
     parameters = {id: bundled_algorithm(id).Parameters for id in bundled_ids()}
-    models = dict.fromkeys([ExerciseSpec, AssignmentSpec, *parameters.values()])
+    models: dict[type[Settings], None] = dict.fromkeys([ExerciseSpec, AssignmentSpec, *parameters.values()])
     references, schema = models_json_schema([(model, "validation") for model in models])
     for definition in schema["$defs"].values():
         definition.pop("description", None)

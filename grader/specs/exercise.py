@@ -25,8 +25,9 @@ class Exercise:
         self.id = self.path.stem
         self.spec = spec = document.validated(ExerciseSpec)
         self.algorithm = self._algorithm()
-        self.title: Text = as_text(spec.title) or self.algorithm.title
         self.is_code = spec.answer == "code"
+        usual = self.algorithm.title
+        self.title = as_text(spec.title) or (Text(f"{usual.en} (code)", f"{usual.pl} (kod)") if self.is_code else usual)
         self.function = spec.function or spec.algorithm.replace("-", "_")
         self.libraries = tuple(sorted({"numpy", *spec.libraries}))
 
@@ -48,7 +49,7 @@ class Exercise:
 
     def numbers(self) -> dict[str, Any]:
         """The settings that decide a student's numbers, as plain data."""
-        settings = {
+        settings: dict[str, Any] = {
             "algorithm": self.spec.algorithm,
             "parameters": self._parameters.model_dump(mode="json", exclude_unset=True),
             "generate": self.spec.generate.model_dump(mode="json", exclude_none=True),
@@ -89,7 +90,9 @@ class Exercise:
         return replace(self.algorithm.shape_for(self.fixed), **settings)
 
     def _fixed_problem(self, data: Data | str) -> Problem:
-        attributes, target = read_data(self.document, Data(file=data) if isinstance(data, str) else data, self.algorithm)
+        attributes, target = read_data(
+            self.document, Data(file=data) if isinstance(data, str) else data, self.algorithm
+        )
         try:
             problem = self.algorithm.prepared(Problem(attributes, target, self.defaults))
         except Unusable as error:

@@ -16,7 +16,7 @@ def shown(value: Real | None, places: int = 6) -> str:
         return "—"
     if isinstance(value, float) and not math.isfinite(value):
         return "NaN" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    top, bottom = abs(value).as_integer_ratio()
+    top, bottom = (-value if value < 0 else value).as_integer_ratio()
     if top >= bottom * 10**12:
         digits = f"{Decimal(top) / bottom:.{places}e}"
     else:

@@ -16,17 +16,22 @@ from ..reports import labels
 from ..reports.plots import figures
 from ..text import Maths, Words, msg, say
 
-RUNGS = (msg("Where is the error?"), msg("What is the likely mistake?"), msg("Show the formula with my numbers"), msg("Show the answer"))
+RUNGS = (
+    msg("Where is the error?"),
+    msg("What is the likely mistake?"),
+    msg("Show the formula with my numbers"),
+    msg("Show the answer"),
+)
 RUNGS_ALLOWED = {"where": 1, "hint": 2, "solution": 4}
 
 
 class Work(BaseModel):
     cells: dict[int, dict[str, Annotated[str, Field(max_length=200)]]]
-    upto: int = Field(0, ge=0)
+    upto: int = Field(default=0, ge=0)
     """The last row that the student has asked to have checked."""
     finished: bool = False
-    rung: int = Field(0, ge=0, le=len(RUNGS))
-    frame: int | None = Field(None, ge=0)
+    rung: int = Field(default=0, ge=0, le=len(RUNGS))
+    frame: int | None = Field(default=None, ge=0)
 
 
 def _answer(task: Task, work: Work) -> Answer:
@@ -66,7 +71,11 @@ def report(task: Task, work: Work, lang: str) -> dict[str, Any]:
 def _message(task: Task, result: Result, answer: Answer, claimed: bool, over: bool) -> list[Words]:
     if over:
         score = labels.score(result.score, result.max_score)
-        return [msg("All correct: {score}.", score=score) if result.status == "correct" else msg("Finished: {score}.", score=score)]
+        return [
+            msg("All correct: {score}.", score=score)
+            if result.status == "correct"
+            else msg("Finished: {score}.", score=score)
+        ]
     if claimed:
         return [msg("The run is not over yet.")]
     last = max(answer, default=0)
@@ -82,7 +91,8 @@ def _help(result: Result, rung: int) -> list[list[Words]]:
     formulas = [Maths(re.sub(r" [=≈] [^=≈]*$", " = ?", line.text)) for line in lines]
     rungs: list[list[Words]] = [
         [labels.headline(result) or ""],
-        [*result.hints, *result.notes[:1] * ("too-few-places" in result.mistakes)] or [msg("No mistake so far. Fill in the row.")],
+        [*result.hints, *result.notes[:1] * ("too-few-places" in result.mistakes)]
+        or [msg("No mistake so far. Fill in the row.")],
         [*formulas] or [msg("There is no formula for this step.")],
         [*lines] or [msg("There is no formula for this step.")],
     ]
@@ -93,6 +103,10 @@ def answer_file(task: Task, work: Work, lang: str) -> bytes:
     def filled(step: int, column: Column) -> Words | None:
         text = work.cells.get(step, {}).get(column.key, "").strip()
         cell = read_cell(text, column.quantity, "")
-        return Maths(text) if cell and cell.value is not None and cell.text == text and not column.quantity.options else text
+        return (
+            Maths(text)
+            if cell and cell.value is not None and cell.text == text and not column.quantity.options
+            else text
+        )
 
     return as_csv(template_rows(task, lang, filled), lang)

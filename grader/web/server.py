@@ -4,7 +4,7 @@ import errno
 import logging
 from typing import Any
 
-import waitress
+from waitress.server import create_server
 
 from ..text import Refusal, msg
 from .app import MOST_REQUEST_BYTES, create_app
@@ -16,7 +16,7 @@ def listen(catalogue: Catalogue, host: str, port: int, prefix: str, lang: str) -
     prefix = f"/{prefix.strip('/')}".rstrip("/")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is normal in a full lab.
     try:
-        server: Any = waitress.create_server(
+        server: Any = create_server(
             create_app(catalogue, lang),
             host=host,
             port=port,
@@ -29,6 +29,8 @@ def listen(catalogue: Catalogue, host: str, port: int, prefix: str, lang: str) -
     except (OSError, ValueError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise Refusal(msg("Port {port} is taken. Choose another with --port.", port=port)) from None
-        raise Refusal(msg("Cannot listen on {address}: {reason}", address=f"{host}:{port}", reason=str(error))) from None
+        raise Refusal(
+            msg("Cannot listen on {address}: {reason}", address=f"{host}:{port}", reason=str(error))
+        ) from None
     name = f"[{host}]" if ":" in host else host
     return server, f"http://{name}:{getattr(server, 'effective_port', port)}{prefix}/"

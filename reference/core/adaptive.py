@@ -20,7 +20,10 @@ GRADIENT_RULE = r"\nabla E = -\sum_{x \in T} (f(x) - \mathbf{w} \cdot \mathbf{a}
 MISTAKES = (
     Mistake(
         "no-square-root",
-        Text("You divided by the squares themselves. Take their root first.", "Dzielisz przez same kwadraty. Najpierw wyciągnij pierwiastek."),
+        Text(
+            "You divided by the squares themselves. Take their root first.",
+            "Dzielisz przez same kwadraty. Najpierw wyciągnij pierwiastek.",
+        ),
         root=lambda m, right, squares: squares,
     ),
     mistakes.WRONG_SIGN,
@@ -30,7 +33,7 @@ MISTAKES = (
 
 
 class AdaptiveParameters(DescentParameters):
-    eps: StepSize = Field(Fraction(1, 10**8), description="Added to the root, so as never to divide by zero.")
+    eps: StepSize = Field(default=Fraction(1, 10**8), description="Added to the root, so as never to divide by zero.")
 
 
 class Adaptive(Descent):
@@ -38,7 +41,10 @@ class Adaptive(Descent):
     labels: ClassVar[Mapping[str, Text | str]] = {**Learner.labels, "eps": "ε", "rho1": "ρ₁", "rho2": "ρ₂"}
     conventions: Sequence[Text] = (
         *Descent.conventions,
-        Text("Squares, roots and quotients are taken weight by weight.", "Kwadraty, pierwiastki i ilorazy liczymy osobno dla każdej wagi."),
+        Text(
+            "Squares, roots and quotients are taken weight by weight.",
+            "Kwadraty, pierwiastki i ilorazy liczymy osobno dla każdej wagi.",
+        ),
     )
 
     def gradient(self, w: Vector) -> Vector:
@@ -58,5 +64,7 @@ class Adaptive(Descent):
     def flaw(self, trace: Trace, shape: Shape) -> Text | None:
         # Near zero, dividing by the root would magnify any rounding.
         if any(abs(x) < 1 for x in trace[1]["grad"]):
-            return Text("no part of the first gradient is near 0", "żadna składowa pierwszego gradientu nie jest bliska 0")
+            return Text(
+                "no part of the first gradient is near 0", "żadna składowa pierwszego gradientu nie jest bliska 0"
+            )
         return super().flaw(trace, shape)

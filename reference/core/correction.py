@@ -59,7 +59,7 @@ MISTAKES = (
 
 
 class CorrectionParameters(LearnerParameters):
-    epochs: int = Field(20, ge=1, le=MOST_STEPS, description="The cap on epochs.")
+    epochs: int = Field(default=20, ge=1, le=MOST_STEPS, description="The cap on epochs.")
 
 
 class Correction(Learner):

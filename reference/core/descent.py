@@ -17,9 +17,7 @@ from .text import Text
 
 _ROUND_STEP_SIZES = [Fraction(digit, 10**power) for power in range(1, 9) for digit in (5, 2, 1)]
 
-EACH_EPOCH = Text(
-    "Return the weights after each epoch.", "Zwróć wagi po każdej epoce."
-)
+EACH_EPOCH = Text("Return the weights after each epoch.", "Zwróć wagi po każdej epoce.")
 EACH_EXAMPLE = Text(
     "Return the weights after each example, through all epochs.",
     "Zwróć wagi po każdym przykładzie, ze wszystkich epok.",
@@ -27,16 +25,16 @@ EACH_EXAMPLE = Text(
 
 
 class StoppingParameters(LearnerParameters):
-    stop_error: Number | None = Field(None, description="Stop after an epoch whose loss is at most this.")
-    stop_drop: Number | None = Field(None, description="Stop after an epoch that lowers the loss by less.")
+    stop_error: Number | None = Field(default=None, description="Stop after an epoch whose loss is at most this.")
+    stop_drop: Number | None = Field(default=None, description="Stop after an epoch that lowers the loss by less.")
 
 
 class DescentParameters(StoppingParameters):
-    beta: StepSize = Field(Fraction(1, 10), description="The step size.")
+    beta: StepSize = Field(default=Fraction(1, 10), description="The step size.")
 
 
 class StochasticParameters(ExampleOrder, DescentParameters):
-    steps: int | None = Field(None, ge=1, description="Stop after this many steps, even inside an epoch.")
+    steps: int | None = Field(default=None, ge=1, description="Stop after this many steps, even inside an epoch.")
 
 
 class Descent(Learner):

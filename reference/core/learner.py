@@ -18,13 +18,13 @@ MOST_STEPS = 200_000
 
 
 class LearnerParameters(Settings):
-    w0: list[Number] | None = Field(None, description="The starting weights, bias last. Default: zeros.")
-    epochs: int = Field(1, ge=1, le=MOST_STEPS, description="The cap on epochs.")
+    w0: list[Number] | None = Field(default=None, description="The starting weights, bias last. Default: zeros.")
+    epochs: int = Field(default=1, ge=1, le=MOST_STEPS, description="The cap on epochs.")
 
 
 class ExampleOrder(Settings):
     order: list[int] | Literal["table", "any"] = Field(
-        "table", description="table; the examples' numbers in each epoch's order; or, for code, any."
+        default="table", description="table; the examples' numbers in each epoch's order; or, for code, any."
     )
 
 

@@ -29,7 +29,7 @@ LINEAR_RULE = r"h(x) = \mathbf{w} \cdot \mathbf{a}(x)"
 
 class GivenWeights(Settings):
     w: list[Number] | None = Field(
-        None, description="The model's weights, bias last.", validation_alias=AliasChoices("w", "w0")
+        default=None, description="The model's weights, bias last.", validation_alias=AliasChoices("w", "w0")
     )
 
 

@@ -1,7 +1,8 @@
 """The inverse of a matrix, by the two methods that students use."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from math import isqrt
 
 from .formula import Expr, Value, Vector, apply, either, noted, value_of
 
@@ -15,7 +16,9 @@ def determinant(matrix: Sequence[Sequence[Value] | Vector]) -> Value:
 def inverse(matrix: Sequence[Vector]) -> list[Vector]:
     """The rows of the inverse. On plain numbers, a singular matrix raises ZeroDivisionError."""
     size = len(matrix)
-    if size > _LARGEST_BY_COFACTORS or not any(isinstance(x, Expr) for x in matrix[0]):
+    if not any(isinstance(x, Expr) for x in matrix[0]):
+        return list(_of_numbers(*(x for row in matrix for x in row)))
+    if size > _LARGEST_BY_COFACTORS:
         return _by_elimination(matrix)
     eliminated = cache(lambda: _by_elimination(matrix))
     det = noted(determinant(matrix))
@@ -25,6 +28,13 @@ def inverse(matrix: Sequence[Vector]) -> list[Vector]:
         return either(adjugate / det, lambda: eliminated()[i])
 
     return [row(i) for i in range(size)]
+
+
+@lru_cache(maxsize=8, typed=True)
+def _of_numbers(*entries: Value) -> list[Vector]:
+    """Remembered, since each row of an inverse may be a step of its own."""
+    size = isqrt(len(entries))
+    return _by_elimination([Vector(entries[i * size : (i + 1) * size]) for i in range(size)])
 
 
 def _cofactor(matrix: Sequence[Vector], row: int, column: int) -> Value:

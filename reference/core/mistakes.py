@@ -61,7 +61,8 @@ BIAS_LEFT_OUT = Mistake(
 BIAS_FIRST = Mistake(
     "bias-first",
     Text(
-        "You put the bias first, as many tutorials do. In this course the 1 is appended, so the bias is the last weight.",
+        "You put the bias first, as many tutorials do. In this course the 1 is appended, "
+        "so the bias is the last weight.",
         "Wyraz wolny jest u Ciebie pierwszy, jak w wielu poradnikach. Na tym kursie jedynkę dopisujemy "
         "na końcu, więc jest on ostatnią wagą.",
     ),
@@ -96,7 +97,8 @@ IGNORES_W0 = Mistake(
 STALE_WEIGHTS = Mistake(
     "stale-weights",
     Text(
-        "You predicted with the weights from the start of the epoch. Each example uses the weights from the step before.",
+        "You predicted with the weights from the start of the epoch. "
+        "Each example uses the weights from the step before.",
         "Predykcje korzystają z wag z początku epoki. Dla każdego przykładu użyj wag z poprzedniego kroku.",
     ),
     predicting=lambda m, right, past: past[(len(past) - 1) // len(m.X) * len(m.X)]["w"],

@@ -19,12 +19,12 @@ from .text import Text, Unusable
 
 
 class MulticlassParameters(LearnerParameters):
-    classes: list[str] | None = Field(None, description="The classes, in order. Default: the target's, sorted.")
-    models: list[list[Number]] | None = Field(None, description="Given weights, a list for each binary model.")
+    classes: list[str] | None = Field(default=None, description="The classes, in order. Default: the target's, sorted.")
+    models: list[list[Number]] | None = Field(default=None, description="Given weights, a list for each binary model.")
     train: Literal["perceptron", "perceptron-batch", "logistic-gd", "logistic-sgd"] | None = Field(
-        None, description="Train each model with this for `epochs` epochs. Default without models: perceptron."
+        default=None, description="Train each model with this for `epochs` epochs. Default without models: perceptron."
     )
-    beta: StepSize = Field(Fraction(1, 10), description="The step size of logistic training.")
+    beta: StepSize = Field(default=Fraction(1, 10), description="The step size of logistic training.")
 
 
 @cache
@@ -66,7 +66,8 @@ class Multiclass(Linear):
         self.task, self.returns = self.prediction_task, ("h",)
         self.code_task = Text(
             "Each row of `models` is one model, in the order stated. Return each example's class as a number from 0.",
-            "Każdy wiersz `models` to jeden model, w podanej kolejności. Zwróć klasę każdego przykładu jako numer od 0.",
+            "Każdy wiersz `models` to jeden model, w podanej kolejności. "
+            "Zwróć klasę każdego przykładu jako numer od 0.",
         )
         if self.p.train:
             self._describe_training()
@@ -156,7 +157,13 @@ class Multiclass(Linear):
         if not self.p.train:
             return {"X": X, "models": self.p.models}
         beta = {"beta": self.p.beta} if self.p.train.startswith("logistic") else {}
-        return {"X": X, "y": [self.p.classes.index(c) for c in self.y], "w0": self.p.w0, **beta, "epochs": self.p.epochs}
+        return {
+            "X": X,
+            "y": [self.p.classes.index(c) for c in self.y],
+            "w0": self.p.w0,
+            **beta,
+            "epochs": self.p.epochs,
+        }
 
     @classmethod
     def shape_for(cls, fixed: Mapping[str, Any]) -> Shape:

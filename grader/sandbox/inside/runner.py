@@ -11,11 +11,19 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import surroundings
-from .script import Script, filename
+from .script import Script
 
 Reply = dict[str, Any]
 _MOST_NUMBERS = 300_000
-_FAILED = object()
+_TYPICAL = """
+import numpy as np
+K = 1
+def f(X):
+    print(X)
+    return [np.append(np.hstack([X, np.ones((1, 1))])[0], 1) @ np.zeros(3) * K]
+if __name__ == "__main__":
+    f(
+"""
 
 
 class NotNumbers(Exception):
@@ -219,9 +227,8 @@ def serve(requests: int, replies: int) -> None:
 
 def warm_up() -> None:
     """Whatever is done once before the fork, no child has to do."""
-    source = "import numpy as np\nK = 1\ndef f(X):\n    print(X)\n    return [np.hstack([X, np.ones((1, 1))])[0] @ X[0, [0, 0]] * K]\nif __name__ == '__main__':\n    f(\n"
     request = {"exercise": "", "function": "f", "main": "", "avoid": [], "limits": {"output": 10_000}}
-    runner = _Runner(lambda reply: None if json.dumps(reply) else None)
-    runner.handle(request | {"files": {"": [(0, source)]}, "calls": [{"X": [[1.0]]}] * 20})
-    _described(SyntaxError("", (filename(0), 1, 1, "")))
+    replies: list[str] = []
+    runner = _Runner(lambda reply: replies.append(json.dumps(reply)))
+    runner.handle(request | {"files": {"": [(0, _TYPICAL)]}, "calls": [{"X": [[1.0]]}] * 20})
     _seed()

@@ -69,7 +69,10 @@ class Script:
         """The blocks that do not parse, with their text."""
         self.statements: list[Statement] = []
         self._globals = {
-            name for _, source in units for names in re.findall(r"\bglobal +([\w, ]+)", source) for name in re.findall(r"\w+", names)
+            name
+            for _, source in units
+            for names in re.findall(r"\bglobal +([\w, ]+)", source)
+            for name in re.findall(r"\w+", names)
         }
         for unit, source in units:
             for node in self._parsed(unit, source):

@@ -40,7 +40,7 @@ helper: Callable[[str], importlib.machinery.ModuleSpec | None] = lambda name: No
 
 class _Counted(io.RawIOBase):
     def __init__(self, limit: str) -> None:
-        self._limit = limit
+        self.name = self._limit = limit
 
     def writable(self) -> bool:
         return True
@@ -53,7 +53,7 @@ class _Counted(io.RawIOBase):
 
 
 def sink(limit: str) -> io.TextIOWrapper:
-    return io.TextIOWrapper(_Counted(limit), "utf-8", "replace", write_through=True)  # type: ignore[type-var]
+    return io.TextIOWrapper(_Counted(limit), "utf-8", "replace", write_through=True)
 
 
 def _open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
