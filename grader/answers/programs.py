@@ -70,7 +70,8 @@ class Program:
             outdated = re.search(r"old|stary|stara|backup|bak$|kopia|copy|test", stem)
             return bool(unwritten.search(self._sources[name])), bool(outdated) and stem != folded(exercise_id)
 
-        return sorted(names[::-1], key=preference)
+        names.reverse()
+        return sorted(names, key=preference)
 
     def nearest_function(self, function: str, others: set[str]) -> str | None:
         """`others` are the functions of other exercises, which are no misspellings."""

@@ -14,13 +14,13 @@ _ANYTHING = (-math.inf, math.inf)
 class Intervals:
     def __init__(self, decimals: int) -> None:
         self._scale: int = 10**decimals
-        self._unit = 1 / self._scale
+        self._unit: float = 1 / self._scale
         self._known: dict[Expr, Interval] = {}
 
     def reaches(self, computed: Expr, value: float) -> bool:
         low, high = self._widened(fold(computed, self._known, self._join))
         slack = 1e-9 * (self._unit + abs(value))
-        return low - slack <= value <= high + slack
+        return bool(low - slack <= value <= high + slack)
 
     def _widened(self, interval: Interval) -> Interval:
         low, high = interval[0] * self._scale, interval[1] * self._scale

@@ -30,9 +30,11 @@ def _math(element: Element) -> Node:
 @lru_cache(maxsize=512)
 def formula(latex: str, display: str = "block") -> Node:
     try:
-        return _node(
-            "math", latex, [_math(child) for child in convert_to_element(latex, display=display)], display=display
-        )
+        element = convert_to_element(latex.replace(":=", "≔"), display=display)
+        for part in element.iter():
+            if part.text == "≔":  # The converter would make two operators of it.
+                part.tag, part.text = "mo", ":="
+        return _node("math", latex, [_math(child) for child in element], display=display)
     except Exception:  # The converter has an exception class for each kind of bad LaTeX, and no common base.
         return _node("code", latex)
 

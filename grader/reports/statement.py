@@ -112,7 +112,7 @@ def statement(task: Task, lang: str) -> dict[str, Any]:
     return heading(task, lang) | {
         "text": markdown(say(own_text or "", lang)),
         "task": markdown(say(model.code_task if exercise.is_code else model.task, lang)),
-        "formulas": [formula(latex) for latex in model.formulas],
+        "formulas": [[formula(part) for part in latex.split(r", \quad")] for latex in model.formulas],
         "conventions": [markdown(say(text, lang), inline=True) for text in model.conventions],
         "data": data_table(task, lang),
         "givens": givens(task, lang),

@@ -99,7 +99,9 @@
     if exercise.code != none { raw(exercise.code.signature, block: true) }
     rich(exercise.text)
     rich(exercise.task)
-    exercise.formulas.map(rich).join()
+    for line in exercise.formulas {
+      math.equation(block: true, line.map(node => if node.tag == "math" { formula(node) } else { rich(node) }).join([,#h(1.6em)]))
+    }
     let conventions = list(..exercise.conventions.map(rich))
     if exercise.code != none {
       conventions
