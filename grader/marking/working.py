@@ -42,7 +42,7 @@ def _text(node: Expr, places: int) -> tuple[str, int]:
         return operand(0, binding, True) + sign + operand(1, binding + (node.op in ("sub", "div"))), binding
     if node.op == "sum":
         # The examples that take no part would only add noughts.
-        terms = [i for i, arg in enumerate(node.args) if arg.op != "when" or arg.args[0].value]
+        terms = [i for i, arg in enumerate(node.args) if arg.op != "when" or arg.value != 0]
         if len(terms) < 2:
             return _text(node.args[terms[0]], places) if terms else ("0", _ATOM)
         texts = [operand(i, _PRODUCT, i == terms[0]) for i in terms[:_LONGEST_SUM]]
