@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from reference.core import Mistake, Text
 
-from ..text import shown
 from .replay import Judged, written_value
 
 LOST_SIGN = Mistake(
@@ -46,9 +45,10 @@ def pen_slip(cell: Judged, decimals: int) -> Mistake | None:
     if abs(due) >= 10 * unit and any(abs(written * Fraction(10) ** shift - due) < unit for shift in (-2, -1, 1, 2)):
         return SHIFTED_DECIMAL
     places = max(decimals, cell.written.places or 0)
-    one, other = (str(int(Fraction(shown(abs(x), places)) * 10**places)).zfill(places + 1) for x in (written, due))
-    swaps = (other[:i] + other[i + 1] + other[i] + other[i + 2 :] for i in range(len(other) - 1))
-    return SWAPPED_DIGITS if written * due > 0 and one != other and one in swaps else None
+    digits = str(int(abs(written) * 10**places)).zfill(places + 1)
+    swaps = (digits[:i] + digits[i + 1] + digits[i] + digits[i + 2 :] for i in range(len(digits) - 1))
+    meant = any(abs(int(swap) - abs(due) * 10**places) < 0.7 for swap in swaps)
+    return SWAPPED_DIGITS if meant and written * due > 0 else None
 
 
 def is_coarse(cell: Judged, decimals: int, table_places: int) -> bool:

@@ -1,0 +1,3 @@
+format: 1
+algorithm: one-vs-one
+points: 2

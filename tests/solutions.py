@@ -1,0 +1,112 @@
+"""Every code exercise, solved in numpy without the reference."""
+
+from itertools import combinations
+
+import numpy as np
+
+
+def ones(X):
+    return np.column_stack([X, np.ones(len(X))])
+
+
+def sigmoid(g):
+    return 1 / (1 + np.exp(-g))
+
+
+def linear_model(X, y, w):
+    h = ones(X) @ w
+    return h, ((y - h) ** 2).sum() / 2, -(y - h) @ ones(X)
+
+
+def linear_gd(X, y, w0, beta, epochs):
+    for _ in range(epochs):
+        w0 = w0 + beta * (y - ones(X) @ w0) @ ones(X)
+        yield w0
+
+
+def linear_sgd(X, y, w0, beta, epochs):
+    for _ in range(epochs):
+        for a, f in zip(ones(X), y):
+            w0 += beta * (f - a @ w0) * a
+            yield w0
+
+
+def least_squares(X, y):
+    return np.linalg.inv(ones(X).T @ ones(X)) @ ones(X).T @ y
+
+
+def threshold(X, w):
+    g = ones(X) @ w
+    return g >= 0, g / np.linalg.norm(w[:-1])
+
+
+def perceptron(X, y, w0, epochs):
+    history = [w0]
+    for _ in range(epochs):
+        for a, c in zip(ones(X), y):
+            history.append(history[-1] + (c - (a @ history[-1] >= 0)) * a)
+    return np.array(history)
+
+
+def perceptron_batch(X, y, w0, epochs):
+    history = []
+    while len(history) < epochs and (errors := y - (ones(X) @ w0 >= 0)).any():
+        history.append(w0 := w0 + errors @ ones(X))
+    return history
+
+
+def logistic_model(X, y, w):
+    p = sigmoid(ones(X) @ w)
+    return p, np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+def logistic_gd(X, y, w0, beta, epochs):
+    return [w0 := w0 + beta * (y - sigmoid(ones(X) @ w0)) @ ones(X) for _ in range(epochs)]
+
+
+stable_logistic_gd = logistic_gd
+
+
+def logistic_sgd(X, y, w0, beta, epochs):
+    return [w0 := w0 + beta * (c - sigmoid(a @ w0)) * a for _ in range(epochs) for a, c in zip(ones(X), y)]
+
+
+def dummy_coding(X, k):
+    return np.hstack([np.eye(size)[X[:, j].astype(int), :-1] for j, size in enumerate(k)])
+
+
+def one_vs_rest(X, models):
+    return (ones(X) @ models.T).argmax(axis=1)
+
+
+def one_vs_one(X, models):
+    classes = round((1 + (1 + 8 * len(models)) ** 0.5) / 2)
+    votes = np.zeros((len(X), classes))
+    for (first, second), w in zip(combinations(range(classes), 2), models):
+        votes[np.arange(len(X)), np.where(ones(X) @ w >= 0, first, second)] += 1
+    return votes.argmax(axis=1)
+
+
+def newton(X, y, w0, epochs):
+    for _ in range(epochs):
+        A, p = ones(X), sigmoid(ones(X) @ w0)
+        w0 = w0 + np.linalg.solve(A.T @ np.diag(p * (1 - p)) @ A, A.T @ (y - p))
+        yield w0
+
+
+def adagrad(X, y, w0, beta, epochs, eps):
+    s = 0
+    for _ in range(epochs):
+        g = linear_model(X, y, w0)[2]
+        s = s + g * g
+        w0 = w0 - beta * g / (np.sqrt(s) + eps)
+        yield w0
+
+
+def adam(X, y, w0, beta, epochs, eps, rho1, rho2):
+    m = v = 0
+    for t in range(1, epochs + 1):
+        g = linear_model(X, y, w0)[2]
+        m, v = rho1 * m + (1 - rho1) * g, rho2 * v + (1 - rho2) * g * g
+        w0 = w0 - beta * m / (1 - rho1**t) / (np.sqrt(v / (1 - rho2**t)) + eps)
+        yield w0

@@ -1,0 +1,143 @@
+"""Hand answers as people save them."""
+
+import io
+from datetime import date
+
+import pytest
+import xlsxwriter
+
+from grader.files.workbooks import workbook_bytes
+from grader.text import say
+
+from .helpers import SGD_TABLE, marked, on_lecture_data, spec, verdicts, zipped
+
+ROWS = [line.split(",") for line in SGD_TABLE.splitlines()]
+WEIGHTS = [row[2:] for row in ROWS[1:]]
+GIVEN = [["0.9", "0.9", "0.9"], ["1.04", "1.18", "1.04"]]
+
+
+def table(rows, separator=","):
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def numbered(rows, first):
+    return table([["step", "w1", "w2", "w3"], *([n, *row] for n, row in enumerate(rows, first))])
+
+
+def ods(rows, before=""):
+    def cell(text):
+        kind = f'"float" office:value="{text}"' if text[0].isdigit() else '"string"'
+        return f"<table:table-cell office:value-type={kind}><text:p>{text}</text:p></table:table-cell>"
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    sheet = f'<table:table table:name="A">{before}{body}</table:table>'
+    content = f"<office:document-content {spaces}><office:body><office:spreadsheet>{sheet}</office:spreadsheet></office:body></office:document-content>"  # noqa: E501
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+
+
+def xlsx(edit):
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for r, row in enumerate(ROWS):
+            sheet.write_row(r, 0, [float(x) if r else x for x in row])
+        edit(book, sheet)
+    return data.getvalue()
+
+
+POLISH = "Łucja Żółć, zadanie 1\n\n" + table(ROWS, ";").replace(".", ",").replace("step", "Krok")
+FORMS = {
+    "cp1250.csv": POLISH.encode("cp1250"),
+    "utf16.txt": table(ROWS, "\t").encode("utf-16"),
+    "bom.csv": SGD_TABLE.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+    "old-mac.csv": SGD_TABLE.replace("\n", "\r"),
+    "quoted-commas.csv": table([f'"{x.replace(".", ",")}"' for x in row] for row in ROWS),
+    "subscripts.csv": SGD_TABLE.replace("w1,w2,w3", "W 1,w_2,w₃").replace("h,", "h(x),"),
+    "bias.csv": SGD_TABLE.replace("w3", "bias"),
+    "reordered.csv": table([row[4], "note", row[0], row[2], row[3]] for row in ROWS),
+    "row-zero.csv": numbered([[1, 1, 1], *GIVEN, *WEIGHTS], 0),
+    "from-zero.csv": numbered([*GIVEN, *WEIGHTS], 0),
+    "own-rows-from-one.csv": numbered(WEIGHTS, 1),
+    "unnumbered.csv": table([["w1", "w2", "w3"], *WEIGHTS]),
+    "unnumbered-with-start.csv": table([["w1", "w2", "w3"], [1, 1, 1], *GIVEN, *WEIGHTS]),
+    "reversed.csv": table([ROWS[0], *ROWS[:0:-1]]),
+    "footer.csv": SGD_TABLE + "\nSum,22.51,2.7,5.93,3.91\nThank you\n",
+    "forms.csv": SGD_TABLE.replace("0.73", ".73")
+    .replace("0.30", "3/10")
+    .replace("0.39", "3.9e-1")
+    .replace("1.28,1.89", "≈1.28,1.18+0.71=1.89"),
+    "vector.csv": table([["step", "w"], *([n, f"[{', '.join(w)}]"] for n, w in enumerate(WEIGHTS, 3))], ";"),
+    "table.md": "# Mine\n\nHere, w is the weights.\n\n"
+    + table((["", *row, ""] for row in [ROWS[0], ["---"] * 5, *ROWS[1:]]), " | "),
+    "spaces.txt": table(ROWS, " ").replace(".", ","),
+    "onlinetext.html": "<table>"
+    + "".join(f"<tr><td><p>{'</p></td><td>'.join(row)}</td></tr>" for row in ROWS)
+    + "</table>",
+    "book.ods": ods(ROWS),
+    "formula.xlsx": xlsx(lambda book, sheet: sheet.write_formula("C2", "=1.04+0.238", None, 1.278)),
+    "sheets.xlsx": workbook_bytes({"other": [ROWS[0], [3, 0, 0, 0, 0]], "Lecture SGD": ROWS}),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_it_reads_as_the_clean_file_does(name):
+    result = marked("lecture-sgd", FORMS[name], name)
+    assert (result.score, [step.step for step in result.steps]) == (6, [3, 4, 5, 6])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", SGD_TABLE.replace(".", ","), "separators or decimal commas"),
+        ("a.csv", table(ROWS[1:]), "No header row"),
+        ("a.csv", SGD_TABLE.replace("w1,w2,w3", "w0,w1,w2"), "could be the first or the last"),
+        ("a.csv", SGD_TABLE.replace("w2", "w1"), "two columns for w1"),
+        ("a.csv", SGD_TABLE.replace("\n4,", "\n3,"), "Step 3 is there twice"),
+        ("a.txt", table(ROWS, " ").replace("5.73 ", ""), "spaces do not show"),
+        ("a.xlsx", b"PK\3\4 not a workbook", "damaged"),
+        ("a.xlsx", xlsx(lambda book, sheet: sheet.write("XFD1048576", 1)), "far outside"),
+        ("a.ods", ods(ROWS, '<table:table-row table:number-rows-repeated="900000000"/>'), "far outside"),
+        ("a.csv", SGD_TABLE + "\n" * 30_000, "more than 20000 rows"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_an_unusable_file_gets_its_cause(name, content, cause):
+    result = marked("lecture-sgd", content, name)
+    assert result.status == "unreadable" and cause in say(result.notes[0], "en")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", SGD_TABLE.replace("1.62", "1..62"), "Cell D3: “1..62” is not a number. Write it like"),
+        ("a.csv", SGD_TABLE.replace("1.62", "nan"), "Cell D3"),
+        ("a.csv", SGD_TABLE.replace("1.62", "1e999999999"), "Cell D3"),
+        ("a.csv", SGD_TABLE.replace("1.62", "sty.62"), "Cell D3: the spreadsheet turned your number into a date"),
+        (
+            "a.xlsx",
+            xlsx(lambda b, s: s.write("D3", date(1962, 1, 1), b.add_format({"num_format": "mmm-yy"}))),
+            "into a date",
+        ),
+    ],
+    ids=["dots", "nan", "vast", "date", "xlsx date"],
+)
+def test_an_unreadable_cell_costs_its_own_step(name, content, message):
+    result = marked("lecture-sgd", content, name)
+    assert verdicts(result) == ["correct", "unreadable", "correct", "correct"]
+    assert (result.status, result.score) == ("unreadable", 4.5) and message in say(result.notes[0], "en")
+
+
+def test_numbers_that_restart_each_epoch_and_ditto_marks():
+    exercise = spec("perceptron", data={"attributes": [[1], [-1]], "target": [1, 0]})
+    answer = 'epoka;x;w1;w2\n1;1;0;0\n1;2;1;−1\n2;1;";"\n2;2;bez zmian;bez zmian\n'.replace('";"', "-||-;-||-")
+    assert verdicts(marked(exercise, answer)) == ["correct"] * 4
+
+
+def test_matrices_numbered_afresh_or_not_at_all():
+    exercise = on_lecture_data("least-squares", [2, 5, 8, 3, 4, 5])
+    answer = (
+        "AtA1,AtA2,AtA3\n15,18,9\n18,28,12\n9,12,6\n\nrow,inv1,inv2,inv3\n1,2/3,0,-1\n2,0,1/4,-1/2\n3,-1,-1/2,8/3\n"
+    )
+    result = marked(exercise, answer + "\nstep,w1,w2,w3\n1,-1,2,2\n")
+    assert (result.status, [step.step for step in result.steps]) == ("correct", [1, 2, 3, 5, 6, 7, 8])

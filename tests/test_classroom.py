@@ -1,0 +1,196 @@
+"""Downloads in, gradebooks out."""
+
+import csv
+import io
+import os
+import zipfile
+from pathlib import Path
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from .helpers import RIGHT_CODE, SGD_TABLE, graded, grader, scores, spec, write, zipped
+
+RIGHT, HALF = SGD_TABLE, SGD_TABLE[: SGD_TABLE.index("5,5.71")]
+ROSTER = "nr_albumu;nazwisko;imie;email\n007;Próbna;Żaneta;z@example.org\n008;Zmyślony;Łukasz;l@example.org\n009;Cicha;Ola;o@example.org\n"
+ONE, TWO, FILE = "Żaneta Próbna", "Łukasz Zmyślony", "lecture-sgd.csv"
+DOWNLOADS = {
+    "moodle 4.1": {
+        f"{ONE}_8_assignsubmission_file/{FILE}": RIGHT,
+        f"{TWO}_7_assignsubmission_file/a.zip": zipped({f"a/b/{FILE}": HALF, f"__MACOSX/{FILE}": "x"}),
+    },
+    "moodle 4.0": {
+        f"{ONE}_1_assignsubmission_file_/{FILE}": RIGHT,
+        f"Grupa 1-{TWO}_2_assignsubmission_file_/{FILE}": HALF,
+    },
+    "moodle flat": {
+        f"{ONE}_1_assignsubmission_file_{FILE}": RIGHT,
+        f"{TWO}_2_assignsubmission_onlinetext/onlinetext.html": HALF.replace("\n", "<br>"),
+    },
+    "canvas": {
+        f"próbnażaneta_11_500_{FILE}": HALF,
+        "próbnażaneta_11_501_lecture-sgd-1.csv": RIGHT,
+        f"zmyslonylukasz_LATE_12_502_{FILE}": HALF,
+    },
+    "teams": {
+        f"Submitted files/{ONE}/HW/Version 9/{FILE}": HALF,
+        f"Submitted files/{ONE}/HW/Version 10/{FILE}": RIGHT,
+        f"Submitted files/{TWO}/HW/{FILE}": HALF,
+        f"Working files/{TWO}/HW/{FILE}": RIGHT,
+    },
+    "wrapped folders": {f"hw/007/{FILE}": RIGHT, "hw/008_Zmyslony/moje/Lecture SGD (1).CSV": HALF},
+    "a file each": {"007.csv": RIGHT, "008_lecture-sgd.csv": HALF},
+    "a zip each": {"007.zip": zipped({FILE: RIGHT}), "008.zip": zipped({f"..\\..\\{FILE}": HALF})},
+}
+
+
+def index():
+    return Path("out/index.html").read_text()
+
+
+def rows(path):
+    return list(csv.reader(io.StringIO(Path(path).read_text("utf-8-sig"))))
+
+
+@pytest.mark.parametrize("layout", DOWNLOADS)
+def test_downloads_are_matched_to_the_roster(layout):
+    students = graded("lecture-sgd", write("a.zip", zipped(DOWNLOADS[layout])), "--roster", write("r.csv", ROSTER))
+    assert scores(students) == {"007": 6, "008": 3, "009": 0} and "Sent nothing: 009." in index()
+    assert ("was marked, and not" in index()) == (layout in ("canvas", "teams"))
+    assert {path.name for path in Path().iterdir()} == {"a.zip", "r.csv", "out"}
+
+
+def test_namesakes_are_never_merged_and_never_given_a_zero():
+    download = write(
+        "a.zip", zipped({f"{ONE}_{n}_assignsubmission_file/{FILE}": table for n, table in ((1, RIGHT), (2, HALF))})
+    )
+    roster = write("r.csv", f"id,name\n007,{ONE}\n008,{ONE}\n")
+    assert scores(graded("lecture-sgd", download, "--roster", roster)) == {
+        "007": None,
+        "008": None,
+        f"{ONE}_1": 6,
+        f"{ONE}_2": 3,
+    }
+    assert "could belong to 007, 008" in index()
+    write("out/overrides.yaml", f"identify:\n  {ONE}_1: 008\n  {ONE}_2: 007\n")
+    assert scores(graded("lecture-sgd", download, "--roster", roster)) == {"007": 3, "008": 6}
+    assert {path.name for path in Path("out/feedback").iterdir()} == {"007.html", "008.html"}
+
+
+@pytest.mark.parametrize(
+    ("header", "prefix", "maximum"),
+    [
+        (
+            "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade),Feedback comments",
+            "Participant ",
+            "100.00",
+        ),
+        (
+            "identyfikator,Pełna nazwa,E-mail,Ocena,Maksymalna ocena,Ostatnia aktualizacja (ocena),Komentarz zwrotny",
+            "Uczestnik",
+            '"100,00"',
+        ),
+    ],
+)
+def test_the_teachers_own_moodle_worksheet_is_filled_in(header, prefix, maximum):
+    people = ((8, "l@example.org"), (7, "z@example.org"), (5, "o@example.org"), (4, "guest@example.org"))
+    worksheet = write(
+        "w.csv", f"\ufeff{header}\n" + "".join(f'{prefix}{n},{ONE},{mail},,{maximum},-,"a, b"\n' for n, mail in people)
+    )
+    download = write(
+        "a.zip", zipped({f"{ONE}_{n}_assignsubmission_file/{FILE}": table for n, table in ((7, RIGHT), (8, HALF))})
+    )
+    assert scores(graded("lecture-sgd", download, "--roster", write("r.csv", ROSTER), "--gradebook", worksheet)) == {
+        "007": 6,
+        "008": 3,
+        "009": 0,
+    }
+    before, after = rows(worksheet), rows("out/moodle-worksheet.csv")
+    assert [row.pop(3) for row in after[1:]] == ["50", "100", "0", ""] and after == [
+        before[0],
+        *(row[:3] + row[4:] for row in before[1:]),
+    ]
+    feedback = zipfile.ZipFile("out/moodle-feedback.zip")
+    assert feedback.read(f"{ONE}_7_assignsubmission_file_/feedback.html") == Path("out/feedback/007.html").read_bytes()
+
+
+def test_the_canvas_gradebook_is_filled_in():
+    book = write(
+        "c.csv",
+        'Student,ID,SIS User ID,Section,Quiz (1),Homework (2)\n    Points Possible,,,,5,12\n"Próbna, Żaneta",11,007,A,4,\n"Zmyślony, Łukasz",12,008,A,3,\n',
+    )
+    download = write("a.zip", zipped(DOWNLOADS["canvas"]))
+    assert "--column" in grader("grade", "lecture-sgd", download, "--out", "out", "--gradebook", book).err
+    graded("lecture-sgd", download, "--gradebook", book, "--column", "Homework")
+    assert [row[-2:] for row in rows("out/canvas-gradebook.csv")[1:]] == [["5", "12"], ["4", "12"], ["3", "6"]]
+
+
+def test_no_file_is_dropped_silently_and_no_link_is_followed():
+    write("class/a/photo.jpg", "")
+    write("class/a/a.zip", "not a zip")
+    write("class/README.md", "")
+    os.symlink(write("key.csv", RIGHT).resolve(), f"class/a/{FILE}")
+    write("class/b/a.zip", zipped({"b.zip": zipped({"c.zip": zipped({FILE: RIGHT})})}))
+    assert scores(graded("lecture-sgd", "class")) == {"a": 0, "b": 0}
+    for told in ("photo.jpg", "a.zip cannot be unpacked", "README.md", f"{FILE} is a link", "inside more than 2 zips"):
+        assert told in index()
+
+
+def test_too_much_is_refused_for_that_student_alone():
+    write("class/many/a.zip", zipped({f"{n}.txt": "" for n in range(501)}))
+    write("class/vast/a.zip", zipped({f"{n}.txt": bytes(19 * 2**20) for n in range(3)}))
+    write("class/data/a.zip", zipped({"data.csv": bytes(21 * 2**20), FILE: RIGHT}))
+    assert [s["results"][0]["status"] for s in graded("lecture-sgd", "class").values()] == ["correct", "limit", "limit"]
+
+
+def test_students_text_stays_text():
+    write(f"class/=SUM(1)<b>/{FILE}", RIGHT.replace("1.62", "<img src=x>"))
+    graded("lecture-sgd", "class")
+    assert rows("out/grades.csv")[1][0] == "'=SUM(1)<b>"
+    assert CalamineWorkbook.from_path("out/grades.xlsx").get_sheet_by_index(0).to_python()[1][0] == "=SUM(1)<b>"
+    for page in (index(), next(Path("out/feedback").iterdir()).read_text()):
+        assert "&lt;img src=x&gt;" in page and "<img" not in page and "<b>" not in page
+
+
+def test_a_rerun_marks_only_what_changed_and_keeps_overrides():
+    def rerun():
+        return grader("grade", "both.yaml", "class", "--out", "out", "--jobs", 1, "--no-sandbox").out
+
+    write("both.yaml", "exercises: [lecture-sgd, code.yaml]")
+    spec("linear-sgd", "code.yaml", answer="code")
+    for student in "abc":
+        write(f"class/{student}/{FILE}", HALF)
+        write(f"class/{student}/a.py", RIGHT_CODE)
+    assert "Marked anew: 3." in rerun()
+    page = Path("out/feedback/c.html").read_text()
+    assert "Marked anew: 0." in rerun() and Path("out/feedback/c.html").read_text() == page
+    write(f"class/a/{FILE}", RIGHT)
+    write(
+        "out/overrides.yaml",
+        "students:\n  b:\n    comment: See <me>\n    exercises:\n      lecture-sgd:\n        score: 5,5\n",
+    )
+    assert "Marked anew: 1.\n" in (told := rerun()) and "a: 13 → 16\n  b: 13 → 15.5" in told
+    spec("linear-sgd", "code.yaml", answer="code", points=20)
+    assert "Marked anew: 3." in (told := rerun()) and "b: 15.5 → 25.5" in told
+    assert "See &lt;me&gt;" in Path("out/feedback/b.html").read_text()
+    write("out/overrides.yaml", "students: {b: {exercises: {lecture-sgd: {score: 7}}}}")
+    assert "largest value allowed is 6" in grader("grade", "both.yaml", "class", "--out", "out", "--no-sandbox").err
+
+
+def test_a_fault_of_ours_is_never_a_zero_and_is_not_remembered(monkeypatch):
+    write(f"class/a/{FILE}", RIGHT)
+    with monkeypatch.context() as patch:
+        patch.setattr("grader.marking.hand.share", lambda *_: 1 / 0)
+        assert scores(graded("lecture-sgd", "class")) == {"a": None}
+    assert rows("out/grades.csv")[1][2] == "" and "ZeroDivisionError" in index()
+    assert scores(graded("lecture-sgd", "class")) == {"a": 6}
+
+
+def test_the_index_says_what_to_reteach():
+    wrong_sign = "step,w1,w2,w3\n3,0.80,0.47,0.80\n4,0.77,0.46,0.79"
+    for student, table in zip("abcde", (wrong_sign, wrong_sign, *[RIGHT.replace("1.62", "4.04")] * 2, RIGHT)):
+        write(f"class/{student}/{FILE}", table)
+    graded("lecture-sgd", "class")
+    page = index()
+    assert '2×</td><td class="words"><code>wrong-sign' in page and "Step 3: 2×" in page
+    assert '2×: <a href="feedback/c.html#lecture-sgd">c</a>, <a href="feedback/d.html#lecture-sgd">d</a>' in page

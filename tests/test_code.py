@@ -1,0 +1,259 @@
+"""Marks and names for students' functions."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from grader.marking.code import CodeMarker
+from grader.problems.cases import cases
+from grader.specs import bundled, load_exercise
+from grader.text import say
+
+from .helpers import CONFINED, RIGHT_CODE, ROOT, C, grader, on_lecture_data, spec, write
+
+SOLUTIONS = (ROOT / "tests/solutions.py").read_text()
+CODE_EXERCISES = [a.exercises[0] for a in bundled() if a.is_single and a.exercises[0].is_code]
+UPDATE = "w = w + beta * (f - w @ a) * a"
+
+
+@pytest.fixture(scope="module")
+def marker():
+    with closing(CodeMarker(CODE_EXERCISES, "tests", CONFINED)) as opened:
+        yield opened
+
+
+def mark(marker, source, id="linear-sgd-code", **others):
+    files = {name.replace("_dot_", "."): text for name, text in others.items()} | ({"a.py": source} if source else {})
+    return marker.mark({name: t if isinstance(t, bytes) else t.encode() for name, t in files.items()}, [id])[id]
+
+
+def told(result):
+    return " ".join(say(words, "en") for words in (*result.notes, *result.hints))
+
+
+def checked(exercise, source):
+    return grader("check", exercise, write("a.py", source), "--json").json
+
+
+@pytest.mark.parametrize("exercise", CODE_EXERCISES, ids=lambda exercise: exercise.id)
+def test_an_independent_solution_scores_full_marks_on_many_seeds(exercise):
+    ran = grader("validate", exercise.id, "--solution", ROOT / "tests/solutions.py", "--seeds", 20)
+    assert ran.status == 0, ran.out
+
+
+@pytest.mark.parametrize(
+    ("id", "source", "old", "new", "mistakes"),
+    [
+        ("linear-sgd", RIGHT_CODE, "f - w @ a", "w @ a - f", "wrong-sign"),
+        ("linear-sgd", RIGHT_CODE, "beta * ", "", "missing-beta"),
+        ("linear-sgd", RIGHT_CODE, "w @ a) * a", "w @ a)", "missing-attribute"),
+        ("linear-sgd", RIGHT_CODE, "w @ a) * a", "w @ a) * np.append(x, 0)", "bias-not-updated"),
+        ("linear-sgd", RIGHT_CODE, "f - w @ a", "f - w[:-1] @ x", "bias-left-out"),
+        (
+            "linear-sgd",
+            RIGHT_CODE,
+            UPDATE,
+            "w = w.copy()\n            for i in range(len(w)): w[i] += beta * (f - w @ a) * a[i]",
+            "sequential-update",
+        ),
+        ("linear-sgd", RIGHT_CODE, "= w0, []", "= w0 * 0, []", "ignores-w0"),
+        ("linear-sgd", RIGHT_CODE, "w = w + beta", "w += beta", "aliased-history"),
+        ("linear-sgd", RIGHT_CODE, "range(epochs)", "range(epochs + 1)", "epoch-count"),
+        ("linear-sgd", RIGHT_CODE, "range(epochs)", "range(1, epochs)", "epoch-count"),
+        ("linear-sgd", RIGHT_CODE, UPDATE, "w = (w + beta * (f - w @ a) * a).astype(int)", "integer-truncation"),
+        ("linear-sgd", RIGHT_CODE, "beta * (f - w @ a) * a", "2 * beta * (w @ a - f) * a", "wrong-sign doubled-update"),
+        ("linear-sgd", RIGHT_CODE, "beta * ", "beta * 0.77 * ", ""),
+        ("linear-gd", SOLUTIONS, "beta * (y - ones(X) @ w0)", "beta / len(y) * (y - ones(X) @ w0)", "mean-gradient"),
+        ("linear-gd", SOLUTIONS, "(y - ones(X) @ w0) @", "(y[:, None] - ones(X) @ w0).sum(axis=1) @", "broadcasting"),
+        ("perceptron", RIGHT_CODE, ">= 0", "> 0", "strict-threshold"),
+        ("perceptron", RIGHT_CODE, "(w @ a >= 0) != c", "(2 * c - 1) * (w @ a) <= 0", "updates-on-boundary"),
+        ("perceptron", RIGHT_CODE, "(2 * c - 1)", "c", "zero-one-labels"),
+        ("perceptron", RIGHT_CODE, "(w @ a >= 0) != c", "True", "updates-when-correct"),
+        ("logistic-sgd", SOLUTIONS, "c - sigmoid(a @ w0)", "c - (a @ w0 >= 0)", "thresholded-probability"),
+        ("logistic-gd", SOLUTIONS, "np.exp(-g)", "np.exp(g)", "sigmoid-sign"),
+        ("logistic-model", SOLUTIONS, "np.log(", "np.log10(", "log10"),
+        ("logistic-stable", SOLUTIONS, "1 / (1 + np.exp(-g))", "np.exp(g) / (1 + np.exp(g))", "sigmoid-overflow"),
+        ("least-squares", SOLUTIONS, "np.column_stack([X, np.ones(len(X))])", "X", "no-ones-column"),
+        ("threshold", SOLUTIONS, "norm(w[:-1])", "norm(w)", "bias-in-norm"),
+        ("dummy-coding", SOLUTIONS, ":-1] for", "1:] for", "first-value-dropped"),
+        ("adam", SOLUTIONS, "m / (1 - rho1**t) / (np.sqrt(v / (1 - rho2**t))", "m / (np.sqrt(v)", "no-bias-correction"),
+    ],
+    ids=lambda value: value if len(value) < 30 else "",
+)
+def test_mistakes_in_real_code_are_named(marker, id, source, old, new, mistakes):
+    assert old in source
+    result = mark(marker, source.replace(old, new), f"{id}-code")
+    assert (result.status, result.mistakes) == ("incorrect", tuple(mistakes.split()))
+    assert result.score < 10 and (result.score > 0) == bool(mistakes)
+
+
+@pytest.mark.parametrize(
+    "value", ["None", "[]", "True", "'w'", "[w0] * 99", "[w0 * np.nan] * len(y) * epochs", "[[{}]]", "Equal()"]
+)
+def test_points_come_only_from_matching_values(marker, value):
+    equal = "class Equal:\n    __eq__ = __sub__ = lambda *a: True\n"
+    result = mark(marker, f"import numpy as np\n{equal}def linear_sgd(X, y, w0, beta, epochs):\n    return {value}")
+    assert (result.status, result.score) == ("incorrect", 0)
+
+
+def test_learning_the_visible_cases_by_heart_earns_nothing(marker):
+    known = {str(case.arguments["X"]): case.lines for case in marker.benches["linear-sgd-code"].visible}
+    result = mark(marker, f"def linear_sgd(X, y, w0, beta, epochs):\n    return {known}.get(str(X.tolist()), [])")
+    assert (result.score, result.call, result.steps) == (0, "", ())
+
+
+def test_final_weights_only(marker):
+    final = RIGHT_CODE.replace("return history", "return w")
+    assert (mark(marker, final).score, mark(marker, final).mistakes) == (5, ("final-only",))
+    wrong = mark(marker, final.replace("f - w @ a", "w @ a - f"))
+    assert (wrong.score, wrong.mistakes, wrong.first_error.step) == (2.5, ("wrong-sign", "final-only"), 1)
+    assert checked(spec("linear-sgd", answer="code", credit={"final-only": 1}), final)["status"] == "correct"
+
+
+def test_any_order_that_visits_each_example_once():
+    free = spec("linear-sgd", answer="code", order="any")
+    shuffled = RIGHT_CODE.replace("x, f in zip(X, y)", "x, f in [(X[i], y[i]) for i in np.random.permutation(len(y))]")
+    assert checked(free, shuffled)["score"] == 10 > checked("linear-sgd-code", shuffled)["score"]
+    assert checked(free, shuffled.replace("permutation(len(y))", "randint(len(y), size=len(y))"))["score"] < 10
+    assert checked(free, shuffled.replace("beta * ", "2 * beta * "))["mistakes"] == ["doubled-update"]
+
+
+def test_floats_that_break_the_lectures_tie_differently_lose_nothing():
+    exercise = on_lecture_data("perceptron", C, answer="code", parameters={"w0": [0.1, 0.2, -0.3]})
+    assert cases(load_exercise(exercise), "")[0].fragile and checked(exercise, RIGHT_CODE)["score"] == 10
+
+
+def test_hidden_cases_vary_and_follow_the_seed():
+    one, other = ([case for case in cases(load_exercise("linear-sgd-code"), seed) if case.hidden] for seed in "ab")
+    for feature in (lambda a: len(a["X"]), lambda a: len(a["X"][0]), lambda a: a["beta"], lambda a: str(a["w0"])):
+        assert len({feature(case.arguments) for case in one}) > 2
+    assert all(a.arguments != b.arguments for a, b in zip(one, other))
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "n = int(input())\nprint(linear_sgd(n))",
+        "import pandas as pd\nX = pd.read_csv('iris.csv')",
+        "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()",
+        "while True:\n    print('again')",
+        "import sys\nsys.exit(1)",
+        "print 'Python 2'",
+        "linear_sgd = linear_sgd(np.eye(2), [1, 2], np.zeros(3), 0.1, 1)",
+        "def main():\n    raise SystemExit\nif __name__ == '__main__':\n    main()",
+    ],
+)
+def test_the_script_around_a_right_function_costs_nothing(marker, script):
+    result = mark(marker, f"{RIGHT_CODE}\n{script}\n")
+    assert result.score == 10 and ("line 2" in told(result) or "linear_sgd =" in script)
+
+
+def test_globals_that_the_function_needs_are_set_up_even_past_a_hang():
+    setup = "OPTIONS = {}\ndef init():\n    OPTIONS['one'] = 1\ninit()\nwhile OPTIONS: pass\n"
+    result = checked(
+        spec("linear-sgd", answer="code", limits={"cpu_seconds": 1}),
+        setup + RIGHT_CODE.replace("x, 1)", "x, OPTIONS['one'])"),
+    )
+    assert result["score"] == 10 and "did not finish: a.py, line 5" in result["messages"][0]
+
+
+def test_a_function_may_print_plot_log_and_use_threads(marker):
+    extras = (
+        "import matplotlib.pyplot as plt, threading; fig, (a, b) = plt.subplots(1, 2); line, = a.plot([1]); print('ż', w)\n"
+        "    open('log.txt', 'w').write('x'); t = threading.Thread(target=print); t.start(); t.join()\n    return history"
+    )
+    assert mark(marker, RIGHT_CODE.replace("return history", extras)).score == 10
+
+
+def notebook(*sources):
+    return json.dumps(
+        {
+            "cells": [
+                {"cell_type": "markdown", "source": "#"},
+                *({"cell_type": "code", "id": "same", "source": s.splitlines(True)} for s in sources),
+            ]
+        }
+    )
+
+
+def test_notebooks(marker):
+    wrong = RIGHT_CODE.replace("beta * ", "")
+    cells = (
+        "%matplotlib inline\n!pip install numpy",
+        "%%bash\nls -l | wc",
+        wrong,
+        "def broken(:\n  pass",
+        f"%%time\n{RIGHT_CODE}",
+    )
+    assert mark(marker, "", Untitled_dot_ipynb=notebook(*cells)).score == 10
+    crashed = mark(marker, "", a_dot_ipynb=notebook("x = 1", "def linear_sgd(*a):\n    return 1 / 0"))
+    assert "a.ipynb, cell 3, line 2: ZeroDivisionError" in told(crashed) and crashed.source_line == "return 1 / 0"
+    assert mark(marker, "", a_dot_ipynb="{").status == "unreadable"
+
+
+def test_helpers_encodings_and_leftover_starter_code(marker):
+    main = "from tools import extend\n" + RIGHT_CODE.replace("np.append(x, 1)", "extend(x)")
+    helper = "# zażółć gęślą jaźń\r\nimport numpy as np\r\ndef extend(x):\r\n    return np.append(x, 1)\r\ninput()\r\n"
+    assert mark(marker, main, tools_dot_py=helper.encode("cp1250")).score == 10
+    assert (
+        mark(marker, "def linear_sgd(X):\n    raise NotImplementedError\n", mine_dot_ipynb=notebook(RIGHT_CODE)).score
+        == 10
+    )
+    write("tools.py", helper)
+    assert checked("linear-sgd-code", main)["score"] == 10
+
+
+def test_a_missing_or_misdeclared_function_gets_the_signature(marker):
+    misspelt = mark(marker, RIGHT_CODE.replace("linear_sgd", "linearSGD"))
+    assert (
+        misspelt.status == "missing"
+        and "linear_sgd(X, y, w0, beta, epochs)" in told(misspelt)
+        and "“linearSGD”" in told(misspelt)
+    )
+    assert "expected signature is linear_sgd(X, y, w0, beta, epochs)" in told(
+        mark(marker, "def linear_sgd(X, y): pass")
+    )
+    assert mark(marker, RIGHT_CODE.replace("w0, beta, epochs", "epochs, beta, w0")).score == 10
+
+
+@pytest.mark.parametrize(
+    ("action", "status"),
+    [
+        ("1 / 0", "crashed"),
+        ("import os; os._exit(0)", "crashed"),
+        ("import ctypes; ctypes.string_at(0)", "crashed"),
+        ("raise KeyboardInterrupt", "crashed"),
+        ("(", "crashed"),
+        ("while True: pass", "timeout"),
+        ("import time; time.sleep(60)", "timeout"),
+        ("while True: print('x' * 999)", "limit"),
+        ("[open(f'{n}.txt', 'w').write('x' * 999) for n in range(5000)]", "limit"),
+        ("import itertools; return itertools.repeat(w0)", "limit"),
+        *[("bytearray(2**31)", "limit")] * CONFINED,
+    ],
+)
+def test_a_failure_costs_its_own_exercise_alone(action, status):
+    exercises = [
+        load_exercise(spec("linear-sgd", answer="code", limits={"cpu_seconds": 1, "wall_seconds": 1.5})),
+        load_exercise("perceptron-code"),
+    ]
+    source = RIGHT_CODE.replace("    w, history", f"    {action}\n    w, history", 1)
+    with closing(CodeMarker(exercises, "", CONFINED)) as marker:
+        results = marker.mark({"a.py": source.encode()})
+    assert [(result.status, result.score) for result in results.values()] == [(status, 0), ("correct", 10)]
+
+
+def test_only_allowed_libraries():
+    source = (
+        "def least_squares(X, y):\n    from sklearn.linear_model import LinearRegression\n    import pandas as pd\n"
+    )
+    source += "    m = LinearRegression().fit(pd.DataFrame(X), y)\n    return pd.Series([*m.coef_, m.intercept_])"
+    refused = checked("least-squares-code", source)
+    assert refused["score"] == 0 and "“sklearn” is not among" in refused["messages"][0]
+    assert checked(spec("least-squares", answer="code", libraries=["sklearn", "pandas"]), source)["score"] == 10
+    write("class/a/a.py", source)
+    missing = grader(
+        "grade", spec("least-squares", answer="code", libraries=["no_such"]), "class", "--out", "out", "--no-sandbox"
+    )
+    assert missing.status == 2 and "allowed but not installed" in missing.err
