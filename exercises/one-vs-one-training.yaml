@@ -1,4 +1,4 @@
-title: {en: "One versus one: training", pl: "1 kontra 1: trenowanie"}
+title: {en: "One versus one: training", pl: "Metoda 1 kontra 1: trenowanie"}
 algorithm: one-vs-one
 points: 6
 generate: {examples: 4}

@@ -1,4 +1,4 @@
-title: {en: "One versus rest: training", pl: "1 kontra reszta: trenowanie"}
+title: {en: "One versus rest: training", pl: "Metoda 1 kontra reszta: trenowanie"}
 algorithm: one-vs-rest
 points: 8
 generate: {examples: 4}

@@ -107,7 +107,7 @@ def check(
     task, seed = loaded._selection.task, loaded._selection.seed
     if isinstance(answer, str | PathLike):
         result = mark_path(task, seed, Path(answer))
-    elif callable(answer) != task.exercise.is_code:
+    elif not (callable(answer) if task.exercise.is_code else isinstance(answer, Iterable)):
         raise Refusal(msg("A code exercise takes a function, and a hand exercise takes rows."))
     elif callable(answer):
         result = mark_attempts(_HereCaller(answer), [Attempt(Bench(task.exercise, seed), [""])])[task.exercise.id]
@@ -138,7 +138,13 @@ class _HereCaller:
 
 def _table(task: Task, rows: Any) -> Table:
     """Rows are mappings, or lists under a header row, or bare lists, whose length tells their columns."""
-    rows = rows.to_dict("records") if hasattr(rows, "to_dict") else list(rows)
+    if hasattr(rows, "to_dict"):
+        rows = (
+            rows.to_dict("records")
+            if any(isinstance(name, str) for name in getattr(rows, "columns", ()))
+            else rows.values
+        )
+    rows = list(rows)
     rows = [rows] if rows and not hasattr(rows[0], "__len__") else rows
     if rows and isinstance(rows[0], Mapping):
         header = list(dict.fromkeys(key for row in rows for key in row))
@@ -148,6 +154,8 @@ def _table(task: Task, rows: Any) -> Table:
             block.columns for block in task.blocks if any(task.is_required(c.quantity) for c in block.columns)
         )
         every, required = [c.key for c in columns], [c.key for c in columns if task.is_required(c.quantity)]
-        headers = (required, every, ["step", *every])
+        steps = [row[0] for row in rows]
+        numbered = steps[0] in (0, 1, task.given + 1) and steps == [steps[0] + n for n in range(len(rows))]
+        headers = (required, *[["step", *required]] * numbered, every, ["step", *every])
         rows = [next((keys for keys in headers if len(keys) == len(rows[0])), []), *rows]
     return Table("", [["" if cell is None or str(cell) == "nan" else str(cell) for cell in row] for row in rows])

@@ -35,6 +35,7 @@ class DummyCoding(Algorithm):
     Parameters = DummyParameters
     target = "none"
     nominal = True
+    drawn_by = ("classes",)
     shape = Shape(examples=5)
     quantities = (Quantity("b", required=True, counted=True, aliases=("a",)),)
     returns = ("b",)

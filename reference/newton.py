@@ -1,11 +1,9 @@
 """Newton's method for logistic regression."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
-from typing import Any
 
-from .core import Mistake, Problem, Quantity, Row, Shape, Text, Trace, Value, Vector, dot, inverse, noted, total
+from .core import Mistake, Quantity, Row, Shape, Text, Trace, Value, Vector, dot, inverse, noted, total
 from .core import mistakes as common
 from .core.descent import EACH_EPOCH, Descent, StoppingParameters
 from .core.linear import PROBABILITY, SIGMOID_RULE, WEIGHTS
@@ -54,11 +52,6 @@ class Newton(Descent):
     def draw_weights(cls, rng: Random, shape: Shape) -> list[Fraction]:
         # From far away, Newton's method overshoots.
         return [Fraction(rng.choice([-2, -1, 1, 2]), 10 if shape.for_code else 4) for _ in range(shape.attributes + 1)]
-
-    @classmethod
-    def draw(cls, rng: Random, shape: Shape, fixed: Mapping[str, Any]) -> Problem:
-        problem = super().draw(rng, shape, fixed)
-        return problem.having(epochs=rng.randint(2, 3)) if shape.for_code else problem
 
     def flaw(self, trace: Trace, shape: Shape) -> Text | None:
         size = len(self.p.w0)

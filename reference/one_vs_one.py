@@ -12,7 +12,7 @@ from .core.multiclass import Multiclass
 class OneVsOne(Multiclass):
     id = "one-vs-one"
     position = 14
-    title = Text("One versus one", "1 kontra 1")
+    title = Text("One versus one", "Metoda 1 kontra 1")
     prediction_task = Text(
         "Each model decides between two classes. For each example compute every model's $g$, "
         "count each class's votes $v$, and predict the class $h$ with the most.",

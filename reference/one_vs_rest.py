@@ -17,7 +17,7 @@ def _first_to_fire(g: Vector) -> Value:
 class OneVsRest(Multiclass):
     id = "one-vs-rest"
     position = 13
-    title = Text("One versus rest", "1 kontra reszta")
+    title = Text("One versus rest", "Metoda 1 kontra reszta")
     prediction_task = Text(
         "Each model tells one class from the rest. For each example compute every model's $g$, "
         "and predict the class $h$ with the largest.",

@@ -32,7 +32,7 @@ class Perceptron(Correction):
     )
     Parameters = PerceptronParameters
     batch = False
-    quantities = (Quantity("g"), Quantity("h"), WEIGHTS)
+    quantities = (Quantity("g"), Quantity("h", minus_one_is_zero=True), WEIGHTS)
 
     def step(self, row: Row, past: Trace) -> None:
         w, (a, c) = past[-1]["w"], self.example(past)

@@ -26,6 +26,7 @@ class Separability(Linear):
     quantities = (
         Quantity(
             "separable",
+            "sep.",
             free=True,
             aliases=("separowalne", "answer", "odpowiedź"),
             options=(Text("no", "nie"), Text("yes", "tak")),

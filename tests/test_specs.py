@@ -33,7 +33,7 @@ SGD = "algorithm: linear-sgd\n"
         (SGD + "given_steps: 9", "2: given_steps: Nothing is left to do"),
         (SGD + "credit: {wrong-sing: 1}", "Did you mean “wrong-sign”?"),
         (SGD + "required: [hh]", "Did you mean “h”?"),
-        (SGD + "order: any", "2: order: A hand exercise needs a stated order"),
+        (SGD + "order: any", "2: parameters.order: A hand exercise needs a stated order"),
         (SGD + "reveal: all", "Use one of: where, hint, solution."),
         (SGD + "format: 2", "Upgrade Stepgrader"),
         (SGD + "title: !!python/object/apply:print [1]", "YAML tags are not allowed"),

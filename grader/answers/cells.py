@@ -14,7 +14,7 @@ from ..text import Words, msg
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sty|lut|kwi|maj|cze|lip|sie|wrz|paź|lis|gru)"
 _DATE = re.compile(rf"(?i)\d+([-./])\d+\1\d+( .*)?|\d+[-., ]{_MONTH}\w*([-. ]\d+)?|{_MONTH}\w*[-. ]\d+|\d+:\d\d.*")
-_DASHES = ("-", "–", "—", "--", "...", "…", "?")
+DASHES = ("-", "–", "—", "--", "...", "…", "?")
 _TRUTHS = {"0": 0, "false": 0, "falsz": 0, "n": 0, "1": 1, "true": 1, "prawda": 1, "t": 1, "y": 1}
 
 
@@ -41,7 +41,7 @@ def read_cell(text: str, quantity: Quantity, address: str) -> Written | None:
     text = text.strip()[:200]
     if quantity.options and (index := _option(text, quantity.options)) is not None:
         return Written(text, Fraction(index))
-    if not text or text in _DASHES:
+    if not text or text in DASHES:
         return None
     if quantity.options:
         labels = Text(*(", ".join(getattr(label, lang) for label in quantity.options) for lang in ("en", "pl")))
@@ -51,7 +51,7 @@ def read_cell(text: str, quantity: Quantity, address: str) -> Written | None:
     final = re.sub(r"^.+[=≈]|^[≈~']", "", text.strip("*`$").replace("{,}", ",")).strip().removesuffix("…")
     try:
         if abs(value := parse_number(final)) < OVERFLOW**1.5:
-            return Written(final, value)
+            return Written(final, Fraction(0) if value == -1 and quantity.minus_one_is_zero else value)
     except Unusable:
         pass
     if _DATE.fullmatch(text):

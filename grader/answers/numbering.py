@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from reference.core import Iterative
 
@@ -75,28 +75,35 @@ def _counted(lines: Sequence[Line], first: int) -> list[int]:
 
 
 def _iterative_steps(task: Task, lines: Sequence[Line]) -> list[int]:
-    numbers = _counted(lines, 1)
+    labels = [f"x{line.number}" for line in lines]
+    for first in (task.given + 1, 1):  # Rows labelled by their example, in the exercise's order.
+        if labels == [task.model.caption(step) for step in range(first, first + len(lines))] and labels != sorted(
+            labels
+        ):
+            return list(range(first, first + len(lines)))
     unnumbered = lines[0].number is None
     if unnumbered and len(lines) > 1 and lines[1].number is not None:
         return _counted(lines, max(0, lines[1].number - 1))
-    # The first row is the start, the first step, or the first after the given ones; its values tell which.
-    shifts = [0]
+    numbers = _counted(lines, 1)
+    if not unnumbered and numbers[0] > max(1, task.given):
+        return numbers
+    # The first row is the start, the first step, or about the end of the given ones. Its values tell which.
+    to_the_end = task.length - len(lines) + 1
     if numbers[0] == 0:
-        shifts = [0, 1] if lines[0].cells.keys() <= _start_keys(task) else [1, 0]
-    elif numbers[0] == 1 and (unnumbered or task.given):
-        shifts = [0, task.given, *([-1, task.given - 1] if unnumbered else [])]
-        if numbers[-1] == task.length - task.given and task.given:
-            shifts.insert(0, task.given)
-        elif unnumbered and numbers[-1] == task.length + 1:
-            shifts.insert(0, -1)
+        likeliest = int(not lines[0].cells.keys() <= _start_keys(task))
+    elif numbers[0] == 1 and to_the_end in (task.given + 1, *[0] * unnumbered):
+        likeliest = to_the_end
+    else:
+        likeliest = numbers[0]
 
-    def agreement(shift: int) -> int:
-        return sum(agrees(task, line.cells, number + shift) for number, line in zip(numbers[:12], lines))
+    def agreement(first: int) -> int:
+        agreeing = (agrees(task, line.cells, n - numbers[0] + first) for n, line in zip(numbers[:12], lines))
+        return sum(takewhile(bool, agreeing))
 
-    if not unnumbered and not agrees(task, lines[0].cells, numbers[0] + shifts[-1]):
-        shifts = [shift for shift in shifts if shift in (0, shifts[0])]
-    best = max(shifts, key=agreement)
-    return [number + best for number in numbers]
+    others = [numbers[0], 0, 1, task.given, task.given + 1, *[to_the_end] * unnumbered]
+    convincing = [first for first in others if agreement(first) >= min(3, len(lines))]
+    best = max([likeliest, numbers[0], *convincing], key=agreement)
+    return [number - numbers[0] + best for number in numbers]
 
 
 def _start_keys(task: Task) -> set[str]:

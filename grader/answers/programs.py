@@ -56,22 +56,25 @@ class Program:
         }
 
     def defining(self, function: str, exercise_id: str) -> list[str]:
-        """The files that define the function, the likeliest first. Untouched starter code comes last."""
+        """The files that define the function, the likeliest first. Untouched starter code is passed over."""
         defined = re.compile(rf"^[ \t]*def +{function}\b|^{function} *=(?! *{function}\()", re.MULTILINE)
-        unwritten = re.compile(rf"def +{function}\b(?:(?!\n\S|\breturn\b|\byield\b).)*NotImplementedError", re.DOTALL)
         imported = re.compile(rf"^from .* import .*\b{function}\b", re.MULTILINE)
         names = [name for name, source in self._sources.items() if defined.search(source)]
         names = names or [name for name, source in self._sources.items() if imported.search(source)]
         if len(names) < 2:
             return names
 
-        def preference(name: str) -> tuple[bool, bool]:
+        def seems_outdated(name: str) -> bool:
             stem = folded(PurePosixPath(name).stem)
-            outdated = re.search(r"old|stary|stara|backup|bak$|kopia|copy|test", stem)
-            return bool(unwritten.search(self._sources[name])), bool(outdated) and stem != folded(exercise_id)
+            return bool(re.search(r"old|stary|stara|backup|bak$|kopia|copy|test", stem)) and stem != folded(exercise_id)
 
-        names.reverse()
-        return sorted(names, key=preference)
+        names = [name for name in reversed(names) if self._is_written(name, function)] or names[-1:]
+        return sorted(names, key=seems_outdated)
+
+    def _is_written(self, name: str, function: str) -> bool:
+        """Not if its last definition is still the starter code's."""
+        body = re.split(r"\n(?=\S)", re.split(rf"def +{function}\b", self._sources[name])[-1])[0]
+        return "NotImplementedError" not in body or bool(re.search(r"^[^#\n]*\b(return|yield)\b", body, re.MULTILINE))
 
     def nearest_function(self, function: str, others: set[str]) -> str | None:
         """`others` are the functions of other exercises, which are no misspellings."""

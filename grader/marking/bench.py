@@ -38,7 +38,11 @@ class Bench:
         self._pairs = list(pairs(self.public.model.mistakes))
 
     def read(self, case: Case, value: Any) -> Outcome:
-        return value if isinstance(value, Failure) else returned(case.model, value)
+        if isinstance(value, Failure):
+            return value
+        got, due = returned(case.model, value), self._runs(case, ())[0].lines
+        is_last_alone = len(got.lines) == 1 < len(due) and self.comparer.close(got.lines[0], due[-1])
+        return Returned(got.lines, final_only=True) if is_last_alone and isinstance(case.model, Iterative) else got
 
     def _runs(self, case: Case, explanation: Explanation) -> list[Expected]:
         """Every equally right result; none if the mistaken algorithm raises an error."""
@@ -69,7 +73,8 @@ class Bench:
         def fitting(explanations: Iterable[Explanation]) -> list[Explanation]:
             return distinct(e for e in explanations if all(self._gives(case, e, got) for case, got in outcomes))
 
-        if all(isinstance(got, Failure) for _, got in outcomes):
+        # A function that does nothing is also what some pairs of mistakes come to.
+        if all(isinstance(got, Failure) or not any(map(any, got.lines)) for _, got in outcomes):
             return []
         return fitting(self._singles) or fitting(self._pairs)
 

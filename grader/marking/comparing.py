@@ -35,8 +35,11 @@ def returned(model: Algorithm, value: Any) -> Returned:
     if not isinstance(model, Iterative):
         several = len(model.returns) > 1 and isinstance(value, list) and len(value) == len(model.returns)
         return Returned([numbers_in(part) for part in (value if several else [value])])
-    lines = [numbers_in(item) for item in value] if isinstance(value, list) else [numbers_in(value)]
-    size = len(start_of(model))
+    size, items = len(start_of(model)), value if isinstance(value, list) else [value]
+    if len(items) in (2, 3):  # Such as `return w, history`.
+        histories = [x for x in items if isinstance(x, list) and {len(numbers_in(line)) for line in x} == {size}]
+        items = histories[0] if len(histories) == 1 and size > 1 else items
+    lines = [numbers_in(item) for item in items]
     if sum(map(len, lines)) == size and len(lines) > 1:
         return Returned([[x for line in lines for x in line]], final_only=True)
     return Returned(lines)

@@ -53,7 +53,7 @@ class Diagnosis:
             return []
         best = min(fits, key=lambda fit: (fit.slips, fit.gap))
         good = (fit for fit in fits if fit.slips == best.slips and fit.gap <= best.gap + 1)
-        return list({ids([fit.explanation]): fit for fit in good}.values())
+        return list({frozenset(ids([fit.explanation])): fit for fit in good}.values())
 
     def one_off(self) -> list[Fit]:
         """The mistakes that give the first wrong step exactly, though the rest of the table is free of them."""

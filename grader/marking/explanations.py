@@ -22,7 +22,7 @@ def pairs(mistakes: Sequence[Mistake]) -> Iterator[Explanation]:
 
 def distinct(explanations: Iterable[Explanation]) -> list[Explanation]:
     """One mistake may have several forms, and counts once."""
-    return list({tuple(mistake.id for mistake in each): each for each in explanations}.values())
+    return list({frozenset(mistake.id for mistake in each): each for each in explanations}.values())
 
 
 def ids(explanations: Sequence[Explanation]) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from .pictures import picture
 from .replay import Replay
 from .result import Result, Status, Working, first_error, outcome
 from .rounding import Allowance
-from .scoring import missing_steps, share
+from .scoring import is_one_value, missing_steps, share
 from .slips import is_coarse, pen_slip
 
 _MOST_MISSING_ROWS = 200
@@ -70,7 +70,10 @@ class _Marking:
         task = self.task
         steps = table.steps(task, self.marked, self.unwritten[:_MOST_MISSING_ROWS])
         first = first_error(steps)
-        unreadable = [c.written.problem for r in self.marked for c in r.cells if c.written and c.written.problem]
+        cells = (cell for redone in self.marked for cell in redone.cells if cell.verdict == "unreadable")
+        unreadable = list(
+            {repr(c.written): c.written.problem for c in cells if c.written and c.written.problem}.values()
+        )
         status: Status = "correct" if first is None else "unreadable" if unreadable and not self.wrong else "incorrect"
         notes: list[Words] = [*unreadable[:5]]
         if self.reached < max(self.answer):
@@ -81,7 +84,7 @@ class _Marking:
         return outcome(
             task.exercise,
             status,
-            share(task, self.marked, account.credit, not self.unwritten),
+            share(task, self.marked, account.credit, self.unwritten),
             first_error=first,
             steps=steps,
             notes=(*account.notes, *notes),
@@ -95,6 +98,8 @@ class _Marking:
     def _account(self) -> _Account:
         if self.wrong and self.wrong[0].objection:
             return _Account(hints=(self.wrong[0].objection,))
+        if is_one_value(self.marked) and len(self.marked) > 1:
+            return _Account()
         exercise, diagnosis = self.task.exercise, Diagnosis(self.task, self.answer, self.allowance, self.marked)
         fits = diagnosis.consistent()
         if not fits and not self.wrong:
@@ -114,6 +119,7 @@ class _Marking:
 
         fits = fits or diagnosis.one_off()
         found = [fit.explanation for fit in fits]
+        credit = {step: Fraction(0) for fit in fits for step in fit.steps} | credit
         columns = [cell.column for cell in self.wrong_cells]
         alone = self.wrong and len(self.wrong[0].wrong) == 1 == columns.count(columns[0])
         if alone and (len(columns) == 1 or not found) and (slip := pen_slip(self.wrong_cells[0], self.decimals)):

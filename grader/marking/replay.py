@@ -173,13 +173,16 @@ class Replay:
 
 
 def _judge_freely(model: Algorithm, redone: Redone, cells: Sequence[Judged], row: Mapping[str, Value]) -> None:
-    if not any(cell.written for cell in cells) or any(cell.verdict == "unreadable" for cell in cells):
+    if not any(cell.written for cell in cells):
         return
     answer: dict[str, Value] = {}
     for name in dict.fromkeys(cell.column.quantity.name for cell in cells):
         values = [written_value(cell) for cell in cells if cell.column.quantity.name == name]
         answer[name] = Vector(values) if isinstance(row[name], Vector) else values[0]
-    redone.objection = model.objection(answer)
+    objection = model.objection(answer)
+    if objection and any(cell.verdict == "unreadable" for cell in cells):
+        return  # Words in place of values are fine only where no values are needed.
+    redone.objection = objection
     for cell in cells:
         agreed = cell.column.quantity.options and written_value(cell) == value_of(cell.computed)
         cell.verdict = None if cell.written is None else "wrong" if redone.objection and not agreed else "correct"

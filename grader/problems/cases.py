@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from random import Random
 from typing import Any
 
 from reference.core import Algorithm, Mistake, Problem, Trace
@@ -86,16 +85,16 @@ def cases(exercise: Exercise, seed: str) -> list[Case]:
     """The public case, small probes that feedback may show, and the hidden cases."""
     found = [public_case(exercise)]
     # Hidden cases vary whatever the algorithm draws, and keep the spec's other settings.
-    single = {name: x for name, x in exercise.fixed.items() if not isinstance(x, list)}
-    varied = exercise.algorithm.draw(Random(0), exercise.shape, single).parameters
-    fixed = {name: x for name, x in single.items() if name not in varied}
+    fixed = {name: x for name, x in exercise.fixed.items() if not isinstance(x, list)}
     revealable = set(found[0].model.mistakes)
     for hidden, sizes in ((False, _PROBES), (True, _HIDDEN)):
         for index, (examples, attributes) in enumerate(sizes):
             if index % 3 == 0:  # Every three cases show each mistake, where any data can.
                 unrevealed = set(revealable)
             shape = replace(exercise.shape, examples=examples, attributes=attributes, steps=None, for_code=True)
-            draws = Draws(exercise, f"{seed if hidden else ''}\0{exercise.id}\0{hidden}{index}", shape, fixed)
+            draws = Draws(
+                exercise, f"{seed if hidden else ''}\0{exercise.id}\0{hidden}{index}", shape, fixed, vary=True
+            )
             case, revealed, never = _pick(draws, unrevealed, hidden)
             found.append(case)
             revealable -= set() if hidden or index else never

@@ -11,6 +11,7 @@ from reference.core import Algorithm, Mistake, Problem, Row, Shape, Trace, Unusa
 from reference.core.algorithm import flat
 
 from ..specs import Exercise
+from ..specs.document import Key
 from ..text import Message, Refusal, Words, msg
 from .task import UNDEFINED, Task, quick, symbolic
 from .ties import has_close_call
@@ -24,36 +25,44 @@ _MOST_DRAWS = 40_000
 _MOST_HAND_STEPS = 200
 
 
-def drawn(exercise: Exercise, rng: Random, shape: Shape, fixed: Mapping[str, Any]) -> Problem:
-    problem = exercise.algorithm.draw(rng, shape, fixed)
-    return Problem(problem.attributes, problem.target, {**exercise.defaults, **problem.parameters, **fixed})
-
-
 class Draws:
     """Random problems that the algorithm itself accepts, with a tally of why others were rejected."""
 
-    def __init__(self, exercise: Exercise, seed: str, shape: Shape, fixed: Mapping[str, Any]) -> None:
-        self.exercise, self.shape, self.fixed = exercise, shape, fixed
+    def __init__(
+        self, exercise: Exercise, seed: str, shape: Shape, fixed: Mapping[str, Any], vary: bool = False
+    ) -> None:
+        """With `vary`, what the algorithm draws replaces the `fixed` parameters."""
+        self.exercise, self.shape, self.fixed, self._vary = exercise, shape, fixed, vary
         self.rng = Random(seed)
         self._reasons: Counter[str] = Counter()
-        self._words: dict[str, Words] = {}
+        self._words: dict[str, tuple[Words, Key]] = {}
         self._passed = 0
 
-    def reject(self, constraint: Words, weight: int = _MOST_DRAWS) -> None:
-        """A constraint that fails after the others were met is the one to blame, so it weighs more."""
-        self._words[repr(constraint)] = constraint
+    def reject(self, constraint: Words, weight: int = _MOST_DRAWS, key: Key | None = None) -> None:
+        """A constraint that fails after the others were met is the one to blame, so it weighs more.
+
+        With a `key`, the words are an error about that part of the spec.
+        """
+        if key is None:
+            constraint = msg("No data was found that meets this constraint: {constraint}", constraint=constraint)
+        self._words[repr(constraint)] = constraint, key if key and key[0] == "parameters" else ("generate",)
         self._reasons[repr(constraint)] += weight
+
+    def _drawn(self) -> Problem:
+        drawn = self.exercise.algorithm.draw(self.rng, self.shape, self.fixed)
+        given = {**self.fixed, **drawn.parameters} if self._vary else {**drawn.parameters, **self.fixed}
+        return Problem(drawn.attributes, drawn.target, self.exercise.defaults | given)
 
     def __iter__(self) -> Iterator[tuple[Problem, Algorithm, Trace]]:
         algorithm, work = self.exercise.algorithm, 0
         while work < (_MOST_DRAWS if self._passed else _HOPELESS_DRAWS) and self._passed < _HOPELESS_DRAWS / 3:
             work += 1
             try:
-                problem = algorithm.prepared(drawn(self.exercise, self.rng, self.shape, self.fixed))
+                problem = algorithm.prepared(self._drawn())
                 model = algorithm(problem.converted(quick))
                 trace = model.run()
             except (Unusable, ArithmeticError) as error:
-                self.reject(error.text if isinstance(error, Unusable) else UNDEFINED, 1)
+                self.reject(error.text if isinstance(error, Unusable) else UNDEFINED, 1, getattr(error, "key", ()))
                 continue
             work += len(trace) * len(problem.attributes) // 150
             if flaw := model.flaw(trace, self.shape):
@@ -63,9 +72,8 @@ class Draws:
             yield problem, model, trace
 
     def refusal(self) -> Refusal:
-        constraint = self._words[self._reasons.most_common(1)[0][0]]
-        fix = msg("No data was found that meets this constraint: {constraint}", constraint=constraint)
-        return self.exercise.refusal(fix, "generate")
+        words, key = self._words[self._reasons.most_common(1)[0][0]]
+        return self.exercise.refusal(words, *key)
 
 
 def hand_mistakes(model: Algorithm) -> list[Mistake]:

@@ -15,7 +15,7 @@ from .schema import Data
 MOST_EXAMPLES = 1000
 MOST_ATTRIBUTES = 30
 _TARGET_HEADERS = ("f", "c", "y", "fx", "cx", "target", "class", "klasa")
-_NUMBERING_HEADERS = ("x", "id", "nr", "lp", "no", "example", "przyklad")
+_NUMBERING_HEADERS = ("", "x", "id", "nr", "lp", "no", "example", "przyklad")
 
 
 def read_data(document: Document, data: Data, algorithm: type[Algorithm]) -> tuple[list[list[Value]], list[Value]]:
@@ -82,7 +82,9 @@ def _from_file(document: Document, data: Data, algorithm: type[Algorithm]) -> tu
     rows = [[cell.strip() for cell in row] for row in table.rows if any(map(folded, row))]
     widths = [sum(map(bool, row)) for row in rows]
     usual = max(sorted(set(widths), reverse=True), key=widths.count, default=0)
-    rows = rows[widths.index(usual) :] if rows else [[]]  # What comes earlier is a title.
+    first = widths.index(usual) if rows else 0  # What comes earlier is a title,
+    first -= first > 0 and not rows[first - 1][0] and widths[first - 1] == usual - 1  # or a header over an index.
+    rows = rows[first:] or [[]]
     columns = [c for c in range(max(map(len, rows))) if any(c < len(row) and row[c] for row in rows)]
     rows = [[row[c] if c < len(row) else "" for c in columns] for row in rows]
     header = [folded(cell) for cell in rows.pop(0)] if algorithm.nominal or not any(map(_is_number, rows[0])) else []
@@ -91,10 +93,12 @@ def _from_file(document: Document, data: Data, algorithm: type[Algorithm]) -> tu
         raise Refusal(msg("There is no column “{name}”. {fix}", name=data.target, fix=nearest(data.target, header)))
     named = [folded(data.target)] if isinstance(data.target, str) else []
     usual_name = "f" if algorithm.target == "number" else "c"
-    target = next((header.index(n) for n in (*named, usual_name, *_TARGET_HEADERS) if n in header), len(columns) - 1)
-    unused = {c for c, name in enumerate(header) if name in ("f", "c") and not algorithm.nominal}
-    numbering = [str(n) for n in range(1, len(rows) + 1)]
-    if header and header[0] in _NUMBERING_HEADERS and len(header) > 2 and [row[0] for row in rows] == numbering:
+    names = (*named, usual_name, *(name for name in header[::-1] if name in _TARGET_HEADERS))
+    target = next((header.index(name) for name in names if name in header), len(columns) - 1)
+    # The lecture's table has both targets, and numbers its rows.
+    unused = {header.index("f"), header.index("c")} if header[-2:] in (["f", "c"], ["c", "f"]) else set()
+    numberings = [[str(first + n) for n in range(len(rows))] for first in (0, 1)]
+    if len(header) > 2 and header[0] in _NUMBERING_HEADERS and [row[0] for row in rows] in numberings:
         unused.add(0)
     has_target = algorithm.target != "none" and not isinstance(data.target, list)
     attributes = [

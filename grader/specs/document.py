@@ -66,6 +66,11 @@ class Document:
                 raise self.refusal(inner, msg("Inside braces a comma separates keys. Write decimals with a point."))
         return content
 
+    def alias(self, key: Key, written: Key) -> None:
+        """Errors at `key` point to the line where it was written in its short form."""
+        for length in range(1, len(key) + 1):
+            self._lines.setdefault(key[:length], self._lines[written])
+
     def refusal(self, key: Key, fix: Words) -> Refusal:
         line = next(self._lines[key[:n]] for n in range(len(key), -1, -1) if key[:n] in self._lines)
         name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key)
@@ -115,7 +120,7 @@ def _fix(error: ErrorDetails, model: type[BaseModel]) -> Words:
         "int": msg("Give a whole number here."),
         "bool": msg("Give true or false here."),
         "string": msg("Give text here; put it in quotes if it has brackets or a colon."),
-        "list": msg("Give a list here, as in [1, 2, 3]."),
+        "list": msg("Give a list here, in brackets and with commas."),
         "tuple": msg("Give two numbers here, as in [1, 5]."),
         "greater_than_equal": msg("The smallest value allowed is {bound}.", bound=bound),
         "less_than_equal": msg("The largest value allowed is {bound}.", bound=bound),

@@ -32,6 +32,8 @@ class Exercise:
         self.libraries = tuple(sorted({"numpy", *spec.libraries}))
 
         written = spec.parameters | ({} if spec.order is None else {"order": spec.order})
+        if spec.order is not None:
+            document.alias(("parameters", "order"), ("order",))
         self._parameters = document.validated(self.algorithm.Parameters, written, "parameters")
         self.defaults: dict[str, Any] = dict(self._parameters)
         self.fixed = {name: self.defaults[name] for name in sorted(self._parameters.model_fields_set)}
@@ -84,9 +86,11 @@ class Exercise:
         settings = self.spec.generate.model_dump(exclude_none=True)
         if settings and self.spec.data is not None:
             raise self.refusal(msg("Give either data or generate, not both."), "generate")
+        for name in settings.keys() - {"examples", "attributes", *(self.algorithm.drawn_by or settings)}:
+            raise self.refusal(msg("This setting has no effect on this algorithm. Remove it."), "generate", name)
         for name in ("range", "updates"):
             if name in settings and settings[name][0] > settings[name][1] - (name == "range"):
-                raise self.refusal(msg("Give the lower number first, then the higher."), "generate", name)
+                raise self.refusal(msg("Give a lower number, then a higher one."), "generate", name)
         return replace(self.algorithm.shape_for(self.fixed), **settings)
 
     def _fixed_problem(self, data: Data | str) -> Problem:
@@ -102,7 +106,7 @@ class Exercise:
 
     def _check_order(self) -> None:
         order = self.fixed.get("order")
-        key = ("parameters", "order") if self.spec.order is None else ("order",)
+        key = ("parameters", "order")
         if order == "any" and not self.is_code:
             raise self.refusal(msg("A hand exercise needs a stated order: table, or a list."), *key)
         if isinstance(order, list) and self.is_code:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pydantic import Field
 
 from . import mistakes
-from .algorithm import Mistake, Problem, Quantity, Row, Shape, Trace
+from .algorithm import Mistake, Quantity, Row, Shape, Trace
 from .descent import EACH_EPOCH, Descent, DescentParameters
 from .formula import Value, Vector, sqrt
 from .learner import Learner
@@ -57,9 +57,9 @@ class Adaptive(Descent):
         row.put("w", self.move(w, -(self.beta() * direction / (self.root(squares) + self.p.eps))))
 
     @classmethod
-    def draw(cls, rng: Random, shape: Shape, fixed: Mapping[str, Any]) -> Problem:
+    def draw_step_size(cls, rng: Random, shape: Shape) -> Fraction:
         # A step is about β long whatever the data's scale, so β need not be small.
-        return super().draw(rng, shape, fixed).having(beta=Fraction(rng.randint(1, 5) if shape.for_code else 5, 10))
+        return Fraction(rng.randint(1, 5) if shape.for_code else 5, 10)
 
     def flaw(self, trace: Trace, shape: Shape) -> Text | None:
         # Near zero, dividing by the root would magnify any rounding.

@@ -1,6 +1,6 @@
 """What every algorithm declares, and how the declaration runs."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -77,6 +77,8 @@ class Quantity:
     """The value is an index into these labels."""
     counted: bool = False
     """How many columns there are is part of the answer, so a surplus one is wrong."""
+    minus_one_is_zero: bool = False
+    """A class, for which some write −1 and +1."""
     free: bool = False
     """Many values are right; `Algorithm.objection` decides."""
 
@@ -131,6 +133,8 @@ class Algorithm:
     target: ClassVar[Literal["number", "binary", "class", "none"]] = "number"
     nominal: ClassVar[bool] = False
     shape: ClassVar[Shape] = Shape()
+    drawn_by: ClassVar[Collection[str] | None] = None
+    """The settings of a Shape that `draw` heeds besides its size, if not all."""
     quantities: Sequence[Quantity]
     mistakes: Sequence[Mistake] = ()
     returns: Sequence[str] = ()

@@ -67,6 +67,7 @@ class Correction(Learner):
 
     target = "binary"
     rests = True
+    drawn_by = ("range", "separable", "steps", "updates")
     labels: ClassVar[Mapping[str, Text | str]] = {**Learner.labels, "epochs": Text("cap on epochs", "limit epok")}
     shape = Shape(range=(-2, 3))
     conventions: Sequence[Text] = (
@@ -130,7 +131,7 @@ class Correction(Learner):
     @classmethod
     def draw(cls, rng: Random, shape: Shape, fixed: Mapping[str, Any]) -> Problem:
         # Two spare epochs leave room for a run that a slip makes longer.
-        epochs = rng.randint(2, 4) if shape.for_code else cls._planned_epochs(shape, MOST_STEPS) + 2
+        epochs = rng.randint(2, 4) if shape.for_code else cls._planned_epochs(shape, MOST_STEPS) + 2 * shape.separable
         drawn = super().draw(rng, shape, fixed)
         return Problem(drawn.attributes, drawn.target, {"w0": drawn.parameters["w0"], "epochs": epochs})
 
@@ -143,9 +144,11 @@ class Correction(Learner):
         if (shape.updates or (shape.separable and not shape.steps)) and not low <= updates(trace) <= high:
             text = Text("there are {low} to {high} updates", "liczba aktualizacji wynosi od {low} do {high}")
             return text.fill(low=low, high=high)
-        steps = self._planned_epochs(shape, self.epochs()) * self.epoch_length()
-        if len(trace) - 1 != (steps if shape.separable else self.length()):
-            return Text("the run has {n} steps", "liczba kroków wynosi {n}").fill(n=steps)
+        steps = shape.steps or self._planned_epochs(shape, self.epochs()) * self.epoch_length()
+        if len(trace) - 1 != (steps if shape.separable or shape.steps else self.length()):
+            return Text(
+                "the run ends with an epoch, at step {n}", "algorytm kończy się wraz z epoką, w kroku {n}"
+            ).fill(n=steps)
         return super().flaw(trace, shape)
 
 

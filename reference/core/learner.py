@@ -36,8 +36,6 @@ class Learner(Linear, Iterative):
         "epochs": Text("epochs", "liczba epok"),
         "steps": Text("steps", "liczba kroków"),
         "order": Text("order of examples", "kolejność przykładów"),
-        "stop_error": Text("stop at a loss of at most", "stop przy stracie najwyżej"),
-        "stop_drop": Text("stop at a drop in loss below", "stop przy spadku straty poniżej"),
     }
     batch: ClassVar[bool] = True
     chosen: tuple[int, ...] = ()
@@ -118,7 +116,7 @@ class Learner(Linear, Iterative):
     def draw(cls, rng: Random, shape: Shape, fixed: Mapping[str, Any]) -> Problem:
         problem = super().draw(rng, shape, fixed)
         if shape.for_code:
-            return problem.having(epochs=rng.randint(2, 4) if cls.batch else rng.randint(1, 2))
+            return problem.having(epochs=rng.randint(2, 3) if cls.batch else rng.randint(1, 2))
         per_epoch = 1 if cls.batch else shape.examples
         steps = shape.steps or fixed.get("epochs", 3 if cls.batch else 1) * per_epoch
         problem = problem.having(epochs=-(-steps // per_epoch))

@@ -1,6 +1,6 @@
 """What all linear models share: a(x) with its trailing 1, and w·a(x)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
@@ -13,7 +13,9 @@ from .formula import Value, Vector, at_least, dot, ln, sigmoid, total, value_of
 from .settings import Number, Settings
 from .text import Text, Unusable
 
-WEIGHTS = Quantity("w", required=True, aliases=("weight", "waga"), last_aliases=("b", "bias", "wyraz wolny"))
+WEIGHTS = Quantity(
+    "w", required=True, aliases=("weight", "waga", "theta", "θ"), last_aliases=("b", "bias", "wyraz wolny")
+)
 PROBABILITY = Quantity("p", "π", aliases=("pi",))
 
 BIAS_LAST = Text(
@@ -37,6 +39,7 @@ class Linear(Algorithm):
     """Its small methods are the formulas that mistakes swap."""
 
     conventions: Sequence[Text] = (BIAS_LAST,)
+    drawn_by: ClassVar[Collection[str]] = ("range", "separable")
     weights_key: ClassVar[str] = "w"
 
     def extended(self, x: Vector) -> Vector:

@@ -113,6 +113,15 @@ EPOCH_COUNT = Mistake(
     epochs=lambda m, right: right() + 1,
 )
 EPOCH_SHORT = EPOCH_COUNT.swapping(epochs=lambda m, right: right() - 1)
+NO_STOPPING_RULE = Mistake(
+    "no-stopping-rule",
+    Text(
+        "You always run up to the cap on epochs. Test the stopping rule after each epoch.",
+        "Algorytm zawsze dochodzi do limitu epok. Po każdej epoce sprawdzaj kryterium stopu.",
+    ),
+    "code",
+    stopping_rule=lambda m, right, past: None,
+)
 ALIASED_HISTORY = Mistake(
     "aliased-history",
     Text(
@@ -290,4 +299,5 @@ SIGMOID = (
     SIGMOID_OVERFLOW,
     SIGMOID_OVERFLOW.swapping(probability=lambda m, right, g: 1 / (1 + math.exp(-value_of(g)))),
 )
-LOGISTIC = (*SIGMOID, THRESHOLDED_PROBABILITY, EXTRA_SIGMOID_DERIVATIVE, PLUS_MINUS_LABELS)
+_ROUNDED_PROBABILITY = THRESHOLDED_PROBABILITY.swapping(error=lambda m, right, c, p: right(c, 1 - at_least(1, 2 * p)))
+LOGISTIC = (*SIGMOID, THRESHOLDED_PROBABILITY, _ROUNDED_PROBABILITY, EXTRA_SIGMOID_DERIVATIVE, PLUS_MINUS_LABELS)

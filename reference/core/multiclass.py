@@ -48,6 +48,7 @@ class Multiclass(Linear):
     Parameters = MulticlassParameters
     target = "class"
     weights_key = "w0"
+    drawn_by = ("range", "classes")
     conventions: Sequence[Text] = (BIAS_LAST,)
     labels: ClassVar[Mapping[str, Text | str]] = {**Learner.labels, "classes": Text("classes", "klasy")}
     prediction_task: Text

@@ -1,5 +1,8 @@
 """Loading a student's function and calling it, at the grader's request. One JSON object a line, both ways."""
 
+import builtins
+import contextlib
+import copy
 import importlib.abc
 import importlib.machinery
 import json
@@ -93,6 +96,9 @@ class _Program(importlib.abc.Loader):
         """Why a name was left undefined."""
         self.function: Any = None
         self.helpers: list[str] = []
+        self._globals: dict[str, Any] = {}
+        self._state: dict[str, Any] = {}
+        self._defaults: Any = None
 
     def find_helper(self, name: str) -> importlib.machinery.ModuleSpec | None:
         last = name.rpartition(".")[2]
@@ -112,7 +118,7 @@ class _Program(importlib.abc.Loader):
     def run(self, script: Script, module: types.ModuleType) -> None:
         for error, text in script.broken:
             self._skip(error, re.findall(r"^(?:def +|class +)?(\w+)", text, re.MULTILINE))
-        needed = script.needed(self.names)
+        needed = script.needed(self.names, self.name)
         is_main = module.__name__ == "submission"
         self.unused += [[s.unit, s.line] for s in script.statements if is_main and not s.declares and s not in needed]
         for statement in needed:
@@ -120,15 +126,39 @@ class _Program(importlib.abc.Loader):
                 continue
             if not statement.declares:
                 self.tell({"at": [statement.unit, statement.line]})
+            before = {name: vars(module).get(name, vars(builtins).get(name)) for name in statement.binds}
             try:
                 if not isinstance(statement.code, types.CodeType):
                     raise statement.code or SyntaxError()
                 exec(statement.code, vars(module))
             except BaseException as error:
                 self._skip(error, statement.binds)
-            # A script may go on to reuse the function's name for its result.
-            if is_main and callable(found := vars(module).get(self.name)):
-                self.function = found
+            # A script may go on to reuse a function's name for a result, as in `error = error(w)`.
+            for name, earlier in before.items():
+                if (
+                    callable(earlier)
+                    and not callable(vars(module).get(name))
+                    and re.search(rf"\b{name}\(", script.text)
+                ):
+                    vars(module)[name] = earlier
+        if is_main and callable(found := vars(module).get(self.name)):
+            self.function = found
+            mutable = (list, dict, set, sys.modules["numpy"].ndarray)
+            self._globals = vars(module)
+            self._state = {
+                name: x
+                for name, x in self._globals.items()
+                if name in self.names and isinstance(x, (*mutable, int, float))
+            }
+            self._defaults = getattr(found, "__defaults__", None)
+
+    def fresh_function(self) -> Any:
+        """As just after loading, so that a history kept in a global or a default does not span cases."""
+        if self._state or self._defaults:
+            with contextlib.suppress(Exception):
+                state, self.function.__defaults__ = copy.deepcopy((self._state, self._defaults))
+                self._globals.update(state)
+        return self.function
 
     def _skip(self, error: BaseException, names: Any) -> None:
         self.skipped.append(self.cause(error))
@@ -180,7 +210,7 @@ class _Runner:
         if program.names & {"random", "shuffle", "permutation", "default_rng", "sample", "choice"}:
             _seed()
         try:
-            return {"value": call(program.function, arguments)}
+            return {"value": call(program.fresh_function(), arguments)}
         except BaseException as error:
             return {"error": program.cause(error)}
 

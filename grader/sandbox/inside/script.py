@@ -5,14 +5,16 @@ Running only those keeps the script around a function (its prompts, plots and lo
 
 import ast
 import re
+import textwrap
 import types
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _BLOCK_START = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 _MAGIC = re.compile(r"^(\s*)[%!].*")
+_FOREIGN_CELL = re.compile(r"\s*%%(?!time|capture|prun|writefile)")
+_PYLAB = re.compile(r"^%pylab.*", re.MULTILINE)
 _MAIN_GUARD = ("__name__ == '__main__'", "'__main__' == __name__")
 _REFLECTION = frozenset({"globals", "eval", "exec"})
 _MOST_BROKEN_BLOCKS = 30
@@ -62,6 +64,15 @@ def _bound(node: ast.AST) -> Iterator[str]:
             yield from _bound(child)
 
 
+def _parts(node: ast.stmt, is_main: bool) -> list[ast.stmt]:
+    """The statements under a main guard, and the names of an import, stand or fall one by one."""
+    if isinstance(node, ast.If) and isinstance(node.test, ast.Compare) and ast.unparse(node.test) in _MAIN_GUARD:
+        return node.body if is_main else []
+    if isinstance(node, ast.Import) and len(node.names) > 1:
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+    return [node]
+
+
 class Script:
     def __init__(self, units: Sequence[tuple[int, str]], is_main: bool) -> None:
         """A unit is a file, or one cell of a notebook."""
@@ -74,14 +85,17 @@ class Script:
             for names in re.findall(r"\bglobal +([\w, ]+)", source)
             for name in re.findall(r"\w+", names)
         }
+        self.text = "\n".join(source for _, source in units)
         for unit, source in units:
-            for node in self._parsed(unit, source):
-                guard = isinstance(node, ast.If) and "__main__" in source and ast.unparse(node.test) in _MAIN_GUARD
-                inner: Any = node
-                self.statements += [Statement(unit, n) for n in ((inner.body if is_main else []) if guard else [node])]
+            self.statements += [
+                Statement(unit, part) for node in self._parsed(unit, source) for part in _parts(node, is_main)
+            ]
 
     def _parsed(self, unit: int, source: str) -> list[ast.stmt]:
-        lines = source.replace("\0", "").split("\n")
+        if _FOREIGN_CELL.match(source):
+            return []
+        source = _PYLAB.sub("import numpy as np, numpy, matplotlib.pyplot as plt; from numpy import *", source)
+        lines = textwrap.dedent(source.replace("\0", "")).split("\n")
         broken = len(self.broken)
         while len(self.broken) - broken < _MOST_BROKEN_BLOCKS:
             try:
@@ -99,7 +113,7 @@ class Script:
                 lines[start:end] = [""] * (end - start)
         return []
 
-    def needed(self, names: set[str]) -> list[Statement]:
+    def needed(self, names: set[str], function: str) -> list[Statement]:
         """The statements that these names depend on. All that they use joins `names`."""
         import __future__
 
@@ -107,7 +121,7 @@ class Script:
         data = self._globals.union(*(s.binds for s in self.statements if not s.declares and not _only_declares(s.node)))
         kept: set[Statement] = set()
         while True:
-            touching = self._touching(names & data, flags) if names & data else set()
+            touching = self._touching(names & data, flags, function) if names & data else set()
             fresh = [
                 s
                 for s in self.statements
@@ -120,15 +134,18 @@ class Script:
                 names |= statement.uses
             kept.update(fresh)
 
-    def _touching(self, data: set[str], flags: int) -> set[Statement]:
-        """The statements that might change this global data, themselves or through a function."""
+    def _touching(self, data: set[str], flags: int, function: str) -> set[Statement]:
+        """The statements that might change this global data, themselves or through a function.
+
+        A trial call of the marked `function` is left out, since it would leave its own history there.
+        """
         reach, size = set(data), 0
         for statement in self.statements:
             statement.compile(flags)
         while len(reach) > size:
             size = len(reach)
             reach = reach.union(*(s.binds for s in self.statements if s.declares and s.uses & reach))
-        return {s for s in self.statements if not s.declares and s.uses & reach}
+        return {s for s in self.statements if not s.declares and s.uses & reach and function not in s.uses}
 
 
 def _only_declares(node: ast.stmt) -> bool:

@@ -123,6 +123,10 @@ def prepare(libraries: Sequence[str], importable: Sequence[str]) -> None:
     sys.meta_path.insert(0, _Imports(importable))
     for name in (*libraries, *_PRELOADED):
         importlib.import_module(name)
+    numpy = vars(sys.modules["numpy"])  # Its savetxt would look for the file that it has just opened.
+    numpy["savetxt"] = lambda file, *args, save=numpy["savetxt"], **kwargs: save(
+        file if hasattr(file, "write") else _open(file, "w"), *args, **kwargs
+    )
     # A confined child cannot list the folders on sys.path, so the listings read now have to last.
     importlib.machinery.PathFinder.find_spec("_")
     for folder in sys.path:
