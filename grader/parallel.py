@@ -35,8 +35,8 @@ def _follow_parent() -> None:
     os._exit(1)
 
 
-def _do(item: Any) -> Any:
-    return _work(item)
+def _do(items: Sequence[Any]) -> list[Any]:
+    return [_work(item) for item in items]
 
 
 def spread(
@@ -55,7 +55,10 @@ def spread(
     context = multiprocessing.get_context("fork" if fork and sys.platform == "linux" else "spawn")
     with ProcessPoolExecutor(jobs, context, _begin, (rebuild,)) as pool:
         try:
-            yield from pool.map(_do, items, chunksize=max(1, min(8, len(items) // (16 * jobs))))
+            size = max(1, min(8, len(items) // (16 * jobs)))
+            # Not `map`: it cancels the rest on an error, and the pool then trips over its killed workers.
+            for future in [pool.submit(_do, items[at : at + size]) for at in range(0, len(items), size)]:
+                yield from future.result()
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()

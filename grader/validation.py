@@ -15,10 +15,12 @@ from .marking.hand import mark_file
 from .marking.result import Result
 from .problems.task import Task
 from .problems.variants import BROKEN_REPLAY, hand_mistakes, is_visible, variant
+from .reports.markup import broken_formulas, markdown
 from .sandbox import protection
 from .sheets import starter
 from .specs import Exercise
-from .text import LANGUAGES, Words, msg, number
+from .specs.schema import as_text
+from .text import LANGUAGES, Words, msg, number, say
 
 _SEEDS_PER_CODE_RUN = 10
 _REPLAYING_PROGRAM = """
@@ -41,21 +43,24 @@ class Findings:
             fault = msg(
                 "{what} scores {score} of {full}.", what=what, score=number(result.score), full=number(result.max_score)
             )
-            self._add(fault, *result.flags, *result.notes[:1])
+            self.add(fault, *result.flags, *result.notes[:1])
 
     def expect_named(self, result: Result, mistake: Mistake) -> None:
         if mistake.id in result.mistakes:
             self.caught.add(mistake.id)
         else:
-            self._add(msg("The mistake {id} is not recognised.", id=mistake.id))
+            self.add(msg("The mistake {id} is not recognised.", id=mistake.id))
 
-    def _add(self, *faults: Words) -> None:
+    def add(self, *faults: Words) -> None:
         self.faults += [fault for fault in faults if fault not in self.faults]
 
 
 def validate(exercise: Exercise, seed: str, seeds: int, solution: Mapping[str, bytes]) -> Findings:
     """`solution` is the instructor's own code, which has to score full marks too."""
     findings = Findings()
+    for lang in LANGUAGES:
+        for latex in broken_formulas(markdown(say(as_text(exercise.spec.text) or "", lang))):
+            findings.add(msg("This formula cannot be typeset: {latex}", latex=latex))
     if exercise.is_code:
         for n in range(-(-seeds // _SEEDS_PER_CODE_RUN)):
             _check_code(exercise, f"{seed}{n or ''}", solution, findings)

@@ -61,6 +61,11 @@ FORMS = {
     "own-rows-from-one.csv": numbered(WEIGHTS, 1),
     "unnumbered.csv": table([["w1", "w2", "w3"], *WEIGHTS]),
     "unnumbered-with-start.csv": table([["w1", "w2", "w3"], [1, 1, 1], *GIVEN, *WEIGHTS]),
+    "row-zero-is-given.csv": numbered([GIVEN[1], *WEIGHTS], 0),
+    "index-from-zero.csv": numbered(WEIGHTS, 0),
+    "epoch-dot-example.csv": SGD_TABLE.replace("\n", "\ne1 x", 4),
+    "after.csv": SGD_TABLE.replace("h,w1,w2,w3", "w1 (before),w1_new,updated w2,w3 po kroku"),
+    "signed.csv": SGD_TABLE + "Grupa 3,Jan Przykładowy\n",
     "reversed.csv": table([ROWS[0], *ROWS[:0:-1]]),
     "footer.csv": SGD_TABLE + "\nSum,22.51,2.7,5.93,3.91\nThank you\n",
     "forms.csv": SGD_TABLE.replace("0.73", ".73")
@@ -90,6 +95,7 @@ def test_it_reads_as_the_clean_file_does(name):
     ("name", "content", "cause"),
     [
         ("a.csv", SGD_TABLE.replace(".", ","), "separators or decimal commas"),
+        ("a.csv", SGD_TABLE.replace("w", "z"), "not known: z1, z2, z3"),
         ("a.csv", table(ROWS[1:]), "No header row"),
         ("a.csv", SGD_TABLE.replace("w1,w2,w3", "w0,w1,w2"), "could be the first or the last"),
         ("a.csv", SGD_TABLE.replace("w2", "w1"), "two columns for w1"),
@@ -141,3 +147,19 @@ def test_matrices_numbered_afresh_or_not_at_all():
     )
     result = marked(exercise, answer + "\nstep,w1,w2,w3\n1,-1,2,2\n")
     assert (result.status, [step.step for step in result.steps]) == ("correct", [1, 2, 3, 5, 6, 7, 8])
+
+
+@pytest.mark.parametrize("unchanged", ["bez zmian,,", "-,-,-", ",,"])
+def test_a_perceptrons_unchanged_weights_need_not_be_repeated(unchanged):
+    answer = f"step,h,w1,w2,w3\n3,1,{unchanged}\n4,1,-1.9,0.1,-0.9\n5,-1,{unchanged}\n6,-1,{unchanged}"
+    assert verdicts(marked("lecture-perceptron", answer))[:4] == ["correct", "correct", "correct", "wrong"]
+
+
+def test_rows_labelled_by_example_in_a_stated_order():
+    exercise = spec("linear-sgd", data={"attributes": [[1], [2]], "target": [1, 5]}, order=[2, 1])
+    assert marked(exercise, "x,w1,w2\n2,1,0.5\n1,0.95,0.45").status == "correct"
+
+
+def test_matrices_and_column_vectors_under_their_names():
+    answer = "AᵀA\n15,18,9\n18,28,12\n9,12,6\n\nAtf\n39\n62\n27\n\nw\n-1\n2\n2\n"
+    assert verdicts(marked("lecture-least-squares", answer)) == ["correct"] * 5

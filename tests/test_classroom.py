@@ -12,7 +12,10 @@ from python_calamine import CalamineWorkbook
 from .helpers import RIGHT_CODE, SGD_TABLE, graded, grader, scores, spec, write, zipped
 
 RIGHT, HALF = SGD_TABLE, SGD_TABLE[: SGD_TABLE.index("5,5.71")]
-ROSTER = "nr_albumu;nazwisko;imie;email\n007;Próbna;Żaneta;z@example.org\n008;Zmyślony;Łukasz;l@example.org\n009;Cicha;Ola;o@example.org\n"
+ROSTER = (
+    "nr_albumu;nazwisko;imie;email\n007;Próbna;Żaneta;z@example.org\n"
+    "008;Zmyślony;Łukasz;l@example.org\n009;Cicha;Ola;o@example.org\n"
+)
 ONE, TWO, FILE = "Żaneta Próbna", "Łukasz Zmyślony", "lecture-sgd.csv"
 DOWNLOADS = {
     "moodle 4.1": {
@@ -39,6 +42,9 @@ DOWNLOADS = {
         f"Working files/{TWO}/HW/{FILE}": RIGHT,
     },
     "wrapped folders": {f"hw/007/{FILE}": RIGHT, "hw/008_Zmyslony/moje/Lecture SGD (1).CSV": HALF},
+    "lab groups": {f"lab1/007/{FILE}": RIGHT, f"lab2/008/{FILE}": HALF},
+    "a wrapper and a note": {f"prace/Żaneta Maria Próbna/{FILE}": RIGHT, f"prace/s008/{FILE}": HALF, "notes.txt": ""},
+    "loose files by name": {f"Probna_Zaneta_{FILE}": RIGHT, "Probna_Zaneta_kod.py": "", "lista1_008.csv": HALF},
     "a file each": {"007.csv": RIGHT, "008_lecture-sgd.csv": HALF},
     "a zip each": {"007.zip": zipped({FILE: RIGHT}), "008.zip": zipped({f"..\\..\\{FILE}": HALF})},
 }
@@ -55,7 +61,7 @@ def rows(path):
 @pytest.mark.parametrize("layout", DOWNLOADS)
 def test_downloads_are_matched_to_the_roster(layout):
     students = graded("lecture-sgd", write("a.zip", zipped(DOWNLOADS[layout])), "--roster", write("r.csv", ROSTER))
-    assert scores(students) == {"007": 6, "008": 3, "009": 0} and "Sent nothing: 009." in index()
+    assert scores(students) == {"007": 6, "008": 3, "009": 0} and "Sent nothing: 009 (Ola Cicha)." in index()
     assert ("was marked, and not" in index()) == (layout in ("canvas", "teams"))
     assert {path.name for path in Path().iterdir()} == {"a.zip", "r.csv", "out"}
 
@@ -117,7 +123,8 @@ def test_the_teachers_own_moodle_worksheet_is_filled_in(header, prefix, maximum)
 def test_the_canvas_gradebook_is_filled_in():
     book = write(
         "c.csv",
-        'Student,ID,SIS User ID,Section,Quiz (1),Homework (2)\n    Points Possible,,,,5,12\n"Próbna, Żaneta",11,007,A,4,\n"Zmyślony, Łukasz",12,008,A,3,\n',
+        "Student,ID,SIS User ID,Section,Quiz (1),Homework (2)\n    Points Possible,,,,5,12\n"
+        '"Próbna, Żaneta",11,007,A,4,\n"Zmyślony, Łukasz",12,008,A,3,\n',
     )
     download = write("a.zip", zipped(DOWNLOADS["canvas"]))
     assert "--column" in grader("grade", "lecture-sgd", download, "--out", "out", "--gradebook", book).err
@@ -194,3 +201,24 @@ def test_the_index_says_what_to_reteach():
     page = index()
     assert '2×</td><td class="words"><code>wrong-sign' in page and "Step 3: 2×" in page
     assert '2×: <a href="feedback/c.html#lecture-sgd">c</a>, <a href="feedback/d.html#lecture-sgd">d</a>' in page
+
+
+def test_a_gradebook_gets_no_doubtful_grade():
+    """The worksheet is another assignment's, one student is excused, and one sent a photograph."""
+    people = ((1, TWO, "l", ""), (2, ONE, "z", ""), (3, "Ola Cicha", "o", "EX"))
+    header = "Identifier,Full name,Email address,Grade\n"
+    worksheet = write(
+        "w.csv", header + "".join(f"Participant {n},{name},{m}@example.org,{g}\n" for n, name, m, g in people)
+    )
+    download = write(
+        "a.zip", zipped({f"{ONE}_1_assignsubmission_file/{FILE}": RIGHT, f"{TWO}_2_assignsubmission_file/a.jpg": ""})
+    )
+    graded("lecture-sgd", download, "--roster", write("r.csv", ROSTER), "--gradebook", worksheet)
+    assert [row[-1] for row in rows("out/moodle-worksheet.csv")[1:]] == ["", "6", "EX"]
+    assert "this assignment&#39;s worksheet?" in index()
+
+
+def test_a_name_is_not_enough_where_someone_withdrawn_has_it_too():
+    roster = write("r.csv", f"id,name,skreslony\n007,{ONE},0\n008,{ONE},1\n")
+    write(f"class/{ONE}/{FILE}", RIGHT)
+    assert scores(graded("lecture-sgd", "class", "--roster", roster)) == {"007": None, ONE: 6}

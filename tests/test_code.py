@@ -160,8 +160,10 @@ def test_globals_that_the_function_needs_are_set_up_even_past_a_hang():
 
 def test_a_function_may_print_plot_log_and_use_threads(marker):
     extras = (
-        "import matplotlib.pyplot as plt, threading; fig, (a, b) = plt.subplots(1, 2); line, = a.plot([1]); print('ż', w)\n"
-        "    open('log.txt', 'w').write('x'); t = threading.Thread(target=print); t.start(); t.join()\n    return history"
+        "i"
+        "mport matplotlib.pyplot as plt, threading; fig, (a, b) = plt.subplots(1, 2); line, = a.plot([1]); print('ż', w)\n"
+        "    open('log.txt', 'w').write('x'); t = threading.Thread(target=print); t.start(); t.join()\n"
+        "    return history"
     )
     assert mark(marker, RIGHT_CODE.replace("return history", extras)).score == 10
 
@@ -257,3 +259,45 @@ def test_only_allowed_libraries():
         "grade", spec("least-squares", answer="code", libraries=["no_such"]), "class", "--out", "out", "--no-sandbox"
     )
     assert missing.status == 2 and "allowed but not installed" in missing.err
+
+
+@pytest.mark.parametrize("value", ["[]", "[w0 * 0]"])
+def test_doing_nothing_is_no_pair_of_mistakes(marker, value):
+    result = mark(marker, f"def perceptron(X, y, w0, epochs):\n    return {value}", "perceptron-code")
+    assert (result.score, result.mistakes) == (0, ())
+
+
+@pytest.mark.parametrize("rule", ["stop_error", "stop_drop"])
+def test_a_stopping_rule_is_exercised(rule):
+    exercise = spec("linear-gd", answer="code", function="descend", parameters={rule: 0.01})
+    stops = "loss(w) <= bound" if rule == "stop_error" else "loss(w0) - loss(w) < bound"
+    source = f"""{SOLUTIONS}
+def descend(X, y, w0, beta, epochs, bound):
+    loss = lambda w: linear_model(X, y, w)[1]
+    for w in linear_gd(X, y, w0, beta, epochs):
+        yield w
+        if {stops}:
+            break
+        w0 = w
+"""
+    assert checked(exercise, source)["score"] == 10
+    assert checked(exercise, source.replace("break", "pass"))["mistakes"] == ["no-stopping-rule"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        RIGHT_CODE.replace("w @ a) * a", "dot(w, a)) * a") + "def dot(u, v):\n    return sum(u * v)\ndot = sum = 0\n",
+        RIGHT_CODE.replace("import numpy as np", "import pandas as pd, numpy as np"),
+        RIGHT_CODE.replace("import numpy as np", "%pylab inline"),
+        RIGHT_CODE.replace("return history", "np.savetxt('w.txt', history)\n    return w, history"),
+        RIGHT_CODE.replace("epochs):\n    w, history = w0, []", "epochs, history=[]):\n    w = w0"),
+        "history = []\n"
+        + RIGHT_CODE.replace("w, history = w0, []", "w = w0")
+        + "linear_sgd([[1]], [1], np.ones(2), 0.1, 1)",
+        "".join(f"  {line}\n" for line in RIGHT_CODE.splitlines()),
+    ],
+    ids=["names reused", "one import", "pylab", "savetxt and a pair", "default list", "global list", "indented"],
+)
+def test_other_habits_of_right_code(marker, source):
+    assert mark(marker, source).score == 10

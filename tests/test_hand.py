@@ -157,7 +157,7 @@ def test_any_separating_weights_and_any_tied_class():
     answers = ("yes,1,-2", "tak,100,-300", ",1,-1", "no,,")
     assert [marked(separable, f"separable,w1,w2\n{a}").score for a in answers] == [10, 10, 0, 0]
     xor = spec("separability", data={"attributes": [[0], [1], [3]], "target": [1, 0, 1]})
-    assert [marked(xor, f"separable,w1,w2\n{a}").score for a in ("nie,,", "yes,1,1")] == [10, 0]
+    assert [marked(xor, f"separable,w1,w2\n{a}").score for a in ("nie,,", "nie,brak,brak", "yes,1,1")] == [10, 10, 0]
     tied = spec(
         "one-vs-rest",
         data={"attributes": [[1]]},
@@ -189,3 +189,13 @@ def test_different_values_never_look_the_same():
         tolerance={"absolute": 0},
     )
     assert say(marked(exercise, "step,h\n1,1").steps[0].cells[0].expected, "en") == "1.00000004"
+
+
+def test_a_jump_to_separating_weights_is_no_slip():
+    rows = ["3,0.1,1.1,0.1", "4,-1.9,0.1,-0.9", *(f"{step},-2,2,-1" for step in range(5, 13))]
+    assert marked("lecture-perceptron", "\n".join(["step,w1,w2,w3", *rows])).score == 1
+
+
+def test_made_up_matrices_carry_nothing():
+    identity = "1,0,0\n0,1,0\n0,0,1\n"
+    assert marked("lecture-least-squares", f"AtA\n{identity}Atf\n1,2,3\ninv\n{identity}w\n1,2,3").score == 0

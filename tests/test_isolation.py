@@ -1,4 +1,4 @@
-"""Misbehaving submissions, against files, processes and listeners made here, with the product installed from a wheel."""
+"""Misbehaving submissions, against files, processes and listeners made here, with the product from a wheel."""
 
 import json
 import os
@@ -171,14 +171,20 @@ def test_the_template_never_holds_a_seed_a_source_or_the_reference():
     "forgery", ['{"results": [{"score": 10, "status": "correct"}]}', '{"loaded": true}', "[[[", '{"at": [[], {}]}']
 )
 def test_a_forged_reply_earns_nothing(forgery):
-    source = f"import os\ndef linear_sgd(*a):\n    for fd in range(3, 20):\n        try: os.write(fd, b'{forgery}\\n')\n        except OSError: pass\n"
+    source = (
+        f"import os\ndef linear_sgd(*a):\n    for fd in range(3, 20):\n"
+        f"        try: os.write(fd, b'{forgery}\\n')\n        except OSError: pass\n"
+    )
     result = grader("check", "linear-sgd-code", write("a.py", source), "--json").json
     assert result["score"] == 0 and result["status"] != "grader-error"
 
 
 def test_feedback_cannot_carry_out_a_hidden_case():
     """Each function reports every input that the process has ever seen."""
-    source = "import builtins\ndef linear_sgd(X, *a):\n    seen = vars(builtins).setdefault('seen', [])\n    seen.insert(0, X.tolist())\n"
+    source = (
+        "import builtins\ndef linear_sgd(X, *a):\n    seen = vars(builtins).setdefault('seen', [])\n"
+        "    seen.insert(0, X.tolist())\n"
+    )
     write("class/a/a.py", source + "    raise ValueError(seen)\nperceptron = linear_sgd\n")
     graded(write("both.yaml", "seed: s\nexercises: [linear-sgd-code, perceptron-code]"), "class")
     told = Path("out/feedback/a.html").read_text() + Path("out/results.json").read_text()

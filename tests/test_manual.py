@@ -84,7 +84,7 @@ def test_the_spec_page_lists_every_key_algorithm_and_parameter():
 def test_the_marking_page_lists_every_mistake():
     known = {mistake.id for id in bundled_ids() for mistake in bundled_algorithm(id).mistakes}
     about_mistakes = page("marking.md").split("## Mistakes")[1].split("## Results")[0]
-    assert {*first_column(about_mistakes)} == known
+    assert {*first_column(about_mistakes)} == known | {"no-stopping-rule"}
     assert all(f"`{slip.id}`" in about_mistakes for slip in vars(slips).values() if isinstance(slip, Mistake))
 
 

@@ -62,6 +62,7 @@ def test_the_lectures_least_squares():
 
 def test_divergence_singularity_and_inseparable_data_are_explained():
     diverging = grader("solve", on_lecture_data("linear-gd", F, parameters={"w0": [1, 1, 1], "epochs": 1000}))
+    assert "diverges" not in grader("solve", "lecture-sgd").out
     assert "diverges" in diverging.out and "β < 0.0433" in diverging.out
     singular = grader(
         "solve", spec("least-squares", data={"attributes": [[1, 2], [2, 4], [3, 6], [4, 8]], "target": F[:4]})

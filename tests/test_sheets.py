@@ -202,7 +202,7 @@ def test_own_templates():
     "content",
     [
         "id,name\n007,Żaneta Próbna\n",
-        "Lista grupy 3\n\nos_id;nr_albumu;nr_karty_bibl;nazwisko;imie;imie2;email\n55;007;;Próbna;Żaneta;;z@example.org\n;;;\n".encode(
+        "Grupa 3\n\nos_id;nr_albumu;nazwisko;imie;imie2;email\n55;007;Próbna;Żaneta;;z@example.org\n;;;\n".encode(
             "cp1250"
         ),
         "nazwisko;imie;imie2;skreslony;rezygnacja;login_office365;grupy\nPróbna;Żaneta;;0;0;007;1\nByła;Ola;;1;0;008;1\n",
@@ -218,7 +218,12 @@ def test_rosters_as_exported(content):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("id\n1\n2\n1", "“1” is in rows 2 and 4"), ("id,name\n1,A\n,B", r"row 3 \(B\)"), ("1\n2", "no id column")],
+    [
+        ("id\n1\n2\n1", "“1” is in rows 2 and 4"),
+        ("id,name\n1,A\n,B", r"row 3 \(B\)"),
+        ("1\n2", "no id column"),
+        ("id\n3.00100E+05", "turned the id"),
+    ],
 )
 def test_a_bad_roster_is_named(content, message):
     with pytest.raises(Refusal, match=message):
@@ -233,3 +238,22 @@ def test_validate_reports_faults_and_what_the_data_hides():
         "validate", "least-squares-code", "--seeds", 1, "--solution", write("a.py", "def least_squares(X, y): return 0")
     )
     assert wrong.status == 1 and "Your solution scores 0" in wrong.out
+
+
+def test_the_record_is_found_for_one_exercise_and_after_a_renaming():
+    course("007")
+    sheet()
+    before = numbers("007")
+    write("class/007/sgd.csv", model_answer("007"))
+    assert graded("sgd.yaml", "class")["007"]["score"] == 10
+    assert "Pass --roster again" in grader("sheet", "homework.yaml", "--out", "sheets").err
+    Path("sgd.yaml").rename("one.yaml")
+    write("homework.yaml", HOMEWORK.replace("sgd.yaml", "one.yaml"))
+    assert sheet().status == 0 and grader("solve", "one.yaml", "--student", "007", "--json").json["data"] == before
+    Path("homework.issued.json").unlink()
+    assert "No record of sheets" in grader("grade", "homework.yaml", "class", "--out", "o", "--no-sandbox").out
+
+
+def test_a_formula_that_cannot_be_typeset_fails_validation():
+    ran = grader("validate", spec("linear-model", text=r"\(x^2\) and $\foo{x}$"), "--seeds", 1)
+    assert ran.status == 1 and ran.out.count("cannot be typeset") == 1

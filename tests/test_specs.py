@@ -34,6 +34,8 @@ SGD = "algorithm: linear-sgd\n"
         (SGD + "credit: {wrong-sing: 1}", "Did you mean “wrong-sign”?"),
         (SGD + "required: [hh]", "Did you mean “h”?"),
         (SGD + "order: any", "2: parameters.order: A hand exercise needs a stated order"),
+        (SGD + "generate: {updates: [1, 2]}", "generate.updates: This setting has no effect"),
+        (SGD + "generate: {attributes: 3}\nparameters: {w0: [1, 1]}", "3: parameters.w0: Give 4 weights"),
         (SGD + "reveal: all", "Use one of: where, hint, solution."),
         (SGD + "format: 2", "Upgrade Stepgrader"),
         (SGD + "title: !!python/object/apply:print [1]", "YAML tags are not allowed"),
@@ -106,3 +108,9 @@ def test_the_schema_accepts_the_bundled_specs_and_rejects_a_misspelling():
         validator.validate(yaml.safe_load(path.read_text()))
     assert not validator.is_valid({"algorithm": "perceptron", "parameters": {"beta": 0.1}})
     assert not validator.is_valid({"exercises": ["a"], "sede": "x"})
+
+
+def test_a_column_named_c_may_be_an_attribute_and_an_index_is_none():
+    write("d.csv", ",a,c,y\n" + "".join(f"{n},{a},{b},{f}\n" for n, (a, b, f) in enumerate(ROWS)))
+    problem = load_exercise(spec("least-squares", data="d.csv")).problem
+    assert (problem.attributes, problem.target) == (X, F)

@@ -21,7 +21,7 @@ MOST_FILES = 500
 MOST_STUDENT_MEGABYTES = 50
 MOST_NESTING = 2
 _MOST_DEPTH = 20
-_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "venv")
+_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
 
 

@@ -9,26 +9,18 @@ from pathlib import Path
 from reference.core import Text, Unusable
 from reference.core.settings import parse_number
 
-from ..files.roster import Person, read_roster
+from ..files.roster import MOODLE_IDS, Person, platform_of, read_roster
 from ..files.tables import folded
 from ..files.writing import csv_bytes
 from ..text import Refusal, msg, nearest, shown
 
-_MOODLE_ID = ("identifier", "identyfikator")
 _CANVAS_COLUMN = re.compile(r"(.*) \(\d+\)")
-
-
-def platform_of(header: list[str]) -> str | None:
-    names = [folded(cell) for cell in header]
-    if {*names} & {*_MOODLE_ID} and {*names} & {"grade", "ocena"}:
-        return "moodle"
-    return "canvas" if names[:2] == ["student", "id"] else None
 
 
 class Gradebook:
     def __init__(self, path: Path, title: Text, column: str | None) -> None:
         self.path = path
-        roster = read_roster(path, (*_MOODLE_ID, "id"))
+        roster = read_roster(path, (*MOODLE_IDS, "id"))
         self._table, self._header = roster.table, roster.table.rows[roster.header]
         platform = platform_of(self._header)
         if platform is None or len(self._table.separator) != 1:
@@ -60,6 +52,9 @@ class Gradebook:
             return float(parse_number(row[at])) if 0 <= at < len(row) else None
         except Unusable:
             return None
+
+    def is_graded(self, number: str) -> bool:
+        return any(cell.strip() for cell in self._table.rows[self.people[number].row][self._column :][:1])
 
     def filled(self, scores: Mapping[str, float | None], full: float) -> bytes:
         """Scores are by number, and are scaled to the platform's maximum. A row without one is left alone."""

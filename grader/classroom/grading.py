@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..files.roster import read_roster
+from ..files.roster import platform_of, read_roster
 from ..files.writing import distinct_names, file_name, staged
 from ..marking.result import points
 from ..parallel import Progress, spread
@@ -18,10 +18,10 @@ from ..specs.assignment import OVERRIDES_FILE
 from ..text import Refusal, Words, msg, number
 from . import cache, overview
 from .archives import list_entries
-from .gradebook import Gradebook, moodle_feedback, platform_of
+from .gradebook import Gradebook, moodle_feedback
 from .intake import submissions
 from .marker import StudentMarker
-from .matching import Student, match
+from .matching import Matched, Student, match
 from .overrides import ExerciseOverride, Overrides, StudentOverride, starter
 from .overview import Mark, Marked
 
@@ -52,17 +52,17 @@ class _Worker:
     def __init__(self, assignment: Assignment | Path, options: Options, stage: Path) -> None:
         self._assignment = assignment if isinstance(assignment, Assignment) else load_assignment(assignment)
         self._options, self._stage = options, stage
-        self._marker = StudentMarker(self._assignment, options.confined)
+        self.marker = StudentMarker(self._assignment, options.confined)
         for template in ("feedback.html", "result.html", "page.html", "style.css"):
             environment(options.lang).get_template(template)  # Compiled once, before workers fork.
 
     def close(self) -> None:
-        self._marker.code_marker.close()
+        self.marker.code_marker.close()
 
     def __call__(self, job: tuple[Student, str, StudentOverride]) -> Marked:
         (student, page, override), lang = job, self._options.lang
         earlier = cache.StudentCache(self._options.out, student.id, self._options.fresh)
-        results, flags = self._marker.mark(student, earlier)
+        results, flags = self.marker.mark(student, earlier)
         earlier.save()
         sections, entries = [], []
         for result in results:
@@ -114,25 +114,25 @@ def _flags(section: Section) -> tuple[Words, ...]:
     return (*result.flags, *result.notes[:1]) if result.status == "unreadable" else result.flags
 
 
-def _students(
-    assignment: Assignment, options: Options, overrides: Overrides
-) -> tuple[list[Student], Gradebook | None, list[Words]]:
-    roster = read_roster(options.roster) if options.roster else None
-    book = options.gradebook or (options.roster if roster and platform_of(roster.table.rows[roster.header]) else None)
+def _students(assignment: Assignment, options: Options, overrides: Overrides) -> tuple[Matched, Gradebook | None]:
+    listing = options.roster or options.gradebook
+    roster = read_roster(listing) if listing else None
+    book = options.gradebook or (listing if roster and platform_of(roster.table.rows[roster.header]) else None)
     gradebook = Gradebook(book, assignment.title, options.column) if book else None
-    people = roster.people if roster else []
+    people, withdrawn = (roster.people, roster.withdrawn) if roster else ([], [])
     known = {key for person in people for key in person.keys}
     ids = [exercise.id for exercise in assignment.exercises]
     found, strays = submissions(list_entries(options.submissions, options.out), ids, known)
     if not found:
         raise Refusal(msg("{path} holds no submissions.", path=str(options.submissions)))
-    students, notices = match(found, people, gradebook, overrides.identify)
-    notices += overrides.unused({student.id for student in students}, {submission.label for submission in found})
+    matched = match(found, people, withdrawn, gradebook, overrides.identify)
+    matched.notices += overrides.unused({s.id for s in matched.students}, {submission.label for submission in found})
     if strays:
-        notices.append(msg("Files that belong to no student: {names}.", names=", ".join(strays)))
-    if silent := [s.id for s in students if not s.doubt and not any(entry.parts[-1] for entry in s.entries)]:
-        notices.append(msg("Sent nothing: {ids}.", ids=", ".join(silent)))
-    return students, gradebook, notices
+        matched.all_matched = False
+        matched.notices.append(msg("Files that belong to no student: {names}.", names=", ".join(strays)))
+    if silent := [str(s) for s in matched.students if not s.may_be_author_of and not s.sent_files]:
+        matched.notices.append(msg("Sent nothing: {ids}.", ids=", ".join(silent)))
+    return matched, gradebook
 
 
 def _sandbox_notices(assignment: Assignment, confined: bool) -> list[Words]:
@@ -155,8 +155,8 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
     notices = _sandbox_notices(assignment, options.confined)
     own_file = out / OVERRIDES_FILE
     overrides = Overrides(options.overrides or (own_file if own_file.exists() else None), assignment)
-    students, gradebook, more = _students(assignment, options, overrides)
-    notices += more
+    matched, gradebook = _students(assignment, options, overrides)
+    students, notices = matched.students, notices + matched.notices
     pages = [f"{name}.html" for name in distinct_names([student.id for student in students])]
     jobs = [(s, page, overrides.students.get(s.id) or StudentOverride()) for s, page in zip(students, pages)]
     before = overview.earlier_scores(out)
@@ -164,6 +164,10 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
     with staged(out) as stage, closing(_Worker(assignment, options, stage)) as worker:
         (stage / "feedback").mkdir()
         (out / cache.FOLDER).mkdir(exist_ok=True)
+        if unrecorded := ", ".join(worker.marker.unrecorded()):
+            notices.append(
+                msg("No record of sheets was found for {ids}, so the numbers were drawn from the seed.", ids=unrecorded)
+            )
         marked: list[Marked] = []
         for student in spread(worker, partial(_Worker, assignment.path, options, stage), jobs, options.jobs):
             marked.append(student)
@@ -175,7 +179,7 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
         ]
         overview.write_overview(stage, assignment, marked, notices, moved, lang)
         overview.write_results(stage, assignment, marked, options.confined)
-        for_platform = _write_for_platform(stage, assignment, gradebook, list(zip(students, marked)))
+        for_platform = _write_for_platform(stage, assignment, gradebook, matched, marked)
         if not own_file.exists() and not options.overrides:
             (stage / OVERRIDES_FILE).write_text(starter(assignment, lang), "utf-8")
     for gone in {f"{file_name(id)}.html" for id in before} - {*pages}:
@@ -183,12 +187,23 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
     return Report(marked, notices, moved, [out / name for name in for_platform])
 
 
+def _may_upload(gradebook: Gradebook, number: str, marked: Marked, all_matched: bool) -> bool:
+    """A zero for no answer goes only into an empty cell, and only if no file could be this student's answer."""
+    if any(mark.score or mark.status != "missing" for mark in marked.marks):
+        return True
+    return all_matched and not marked.flags and not gradebook.is_graded(number)
+
+
 def _write_for_platform(
-    stage: Path, assignment: Assignment, gradebook: Gradebook | None, students: Sequence[tuple[Student, Marked]]
+    stage: Path, assignment: Assignment, gradebook: Gradebook | None, matched: Matched, results: Sequence[Marked]
 ) -> list[str]:
-    files = {}
+    files, students = {}, list(zip(matched.students, results))
     if gradebook:
-        scores = {student.gradebook_number: marked.score for student, marked in students if student.gradebook_number}
+        scores = {
+            number: marked.score
+            for student, marked in students
+            if (number := student.gradebook_number) and _may_upload(gradebook, number, marked, matched.all_matched)
+        }
         name = "moodle-worksheet.csv" if gradebook.platform == "moodle" else "canvas-gradebook.csv"
         files[name] = gradebook.filled(scores, overview.full_score(assignment))
     if pages := {student.moodle: stage / "feedback" / marked.page for student, marked in students if student.moodle}:

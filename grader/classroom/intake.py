@@ -10,9 +10,9 @@ from ..files.tables import TABLES, folded
 from .archives import Entry
 
 _MOODLE = re.compile(r"(?P<name>.*)_(?P<number>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
-_CANVAS = re.compile(r"(?P<name>[^\d_]+?)(?:_(?:LATE|late))?_(?P<number>\d+)_(?P<upload>\d+)_(?P<file>.+)")
+_CANVAS = re.compile(r"(?P<name>[^\W\d_][^_]*?)(?:_(?:LATE|late))?_(?P<number>\d+)_(?P<upload>\d+)_(?P<file>.+)")
 _TEAMS_SUBMITTED = ("submittedfiles", "przeslanepliki")
-_NOT_A_STUDENT = re.compile(r"readme|roster|lista|grades|oceny|index|expected")
+_NOT_A_STUDENT = re.compile(r"(readme|roster|lista|grades|oceny|index|expected|not(es|atki))\D*")
 _MOST_WRAPPERS = 4
 
 
@@ -24,6 +24,13 @@ class Submission:
     number: str = ""
     """Moodle's participant number, or Canvas's user id."""
     entries: list[Entry] = field(default_factory=list)
+    is_loose_file: bool = False
+    """One of several that a student may have sent, each with the student's name in its own."""
+
+
+def id_candidates(label: str) -> list[str]:
+    """The parts of a name such as `s123456_Kowalska` that could be a student's id."""
+    return [*(word for word in re.split(r"[\s_-]+", label) if re.search(r"\d{3}", word)), *re.findall(r"\d{3,}", label)]
 
 
 def submissions(
@@ -47,10 +54,11 @@ def _unwrapped(
     """Without the folders that hold the whole class."""
     strays: list[str] = []
     for _ in range(_MOST_WRAPPERS):
-        tops = {entry.parts[0] for entry in entries}
+        tops = {entry.parts[0] for entry in entries if entry.parts[1:] or _place(entry, exercise_ids, known)}
+        inside = [entry for entry in entries if entry.parts[0] in tops]
         wrapper = next((top for top in tops if folded(top) in _TEAMS_SUBMITTED), None)
-        if wrapper is None and len(tops) == 1 and _wraps_a_class(entries, exercise_ids, known):
-            wrapper = entries[0].parts[0]
+        if wrapper is None and len(tops) == 1 and _wraps_a_class(inside, exercise_ids, known):
+            wrapper = inside[0].parts[0]
         if wrapper is None:
             break
         strays += [entry.name for entry in entries if entry.parts[0] != wrapper]
@@ -77,7 +85,17 @@ def _wraps_a_class(entries: Sequence[Entry], exercise_ids: Sequence[str], known:
 
 
 def _place(entry: Entry, exercise_ids: Sequence[str], known: Collection[str]) -> tuple[Submission, Entry] | None:
-    top, rest = entry.parts[0], entry.parts[1:]
+    # Students' folders may be sorted into others, such as one for each lab group.
+    folders = enumerate(entry.parts[:-1])
+    depth = next(
+        (
+            n
+            for n, name in folders
+            if (name.casefold() in known and (n == 0 or id_candidates(name))) or _MOODLE.fullmatch(name)
+        ),
+        0,
+    )
+    top, rest = entry.parts[depth], entry.parts[depth + 1 :]
     if match := _MOODLE.fullmatch(top):
         submission = Submission(f"{match['name']}_{match['number']}", match["name"], "moodle", match["number"])
         return submission, replace(entry, parts=rest or (match["file"],))
@@ -87,11 +105,11 @@ def _place(entry: Entry, exercise_ids: Sequence[str], known: Collection[str]) ->
         submission = Submission(f"{match['name']}_{match['number']}", match["name"], "canvas", match["number"])
         return submission, replace(entry, parts=(match["file"],), revision=int(match["upload"]))
     path = PurePosixPath(top)
-    label = re.sub(r" ?\(\d+\)$", "", path.stem)
+    label = path.stem
     for id in sorted(exercise_ids, key=len, reverse=True):
         label = re.sub(rf"(?i)[-_. ]*{re.escape(id)}[-_. ]*", "", label)
-    if label.casefold() in known or (
-        label and path.suffix.lower() in (*CODE, *TABLES, ".zip") and not _NOT_A_STUDENT.match(folded(label))
-    ):
-        return Submission(label, label), entry
+    has_id = any(key.casefold() in known for key in (label, *id_candidates(label)))
+    is_work = path.suffix.lower() in (*CODE, *TABLES, ".zip") and not _NOT_A_STUDENT.fullmatch(folded(label))
+    if has_id or (label and is_work):
+        return Submission(label, label, is_loose_file=path.suffix.lower() != ".zip" and "(" not in label), entry
     return None

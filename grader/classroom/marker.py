@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from pathlib import PurePosixPath
 
 from ..answers import read_file
 from ..answers.numbering import agrees
@@ -11,7 +12,7 @@ from ..answers.programs import CODE
 from ..marking.code import CodeMarker
 from ..marking.hand import mark_file, mark_table
 from ..marking.result import Result, grader_error, outcome
-from ..problems.issued import Issued
+from ..problems.issued import record_for
 from ..problems.task import Task
 from ..specs import Assignment, Exercise
 from ..text import Refusal, Words, msg
@@ -22,6 +23,7 @@ from .matching import Student
 
 _FITS_ANOTHER_VARIANT = 0.8
 _MOST_UNNAMED_TABLES = 10
+_HANDED_OUT = ("sheet.html",)
 
 
 def _guarded(exercise: Exercise, mark: Callable[[], Result]) -> Result:
@@ -39,22 +41,28 @@ def _fault() -> Words:
 
 class StudentMarker:
     def __init__(self, assignment: Assignment, confined: bool) -> None:
-        self._assignment, self._issued = assignment, Issued(assignment)
+        self._issued = record_for(assignment)
         self._hand = [exercise for exercise in assignment.exercises if not exercise.is_code]
         self._code = [exercise for exercise in assignment.exercises if exercise.is_code]
-        self.code_marker = CodeMarker(self._code, assignment.seed, confined)
-        self._digests = {e.id: exercise_digest(e, assignment.seed, confined) for e in assignment.exercises}
+        self._exercises, seed = assignment.exercises, self._issued.assignment.seed
+        self.code_marker = CodeMarker(self._code, seed, confined)
+        self._digests = {e.id: exercise_digest(e, seed, confined) for e in assignment.exercises}
         self._task = lru_cache(maxsize=2048)(self._new_task)
         self._issued_tasks = cache(self._new_issued_tasks)
         for exercise in self._hand:  # A spec that cannot be used is reported once, and not for each student.
             if exercise.problem or not self._issued.students(exercise):
                 self._task(exercise, "")
 
+    def unrecorded(self) -> list[str]:
+        """The generated exercises for which no sheets are on record."""
+        return [e.id for e in self._hand if not e.problem and not self._issued.students(e)]
+
     def mark(self, student: Student, cache: StudentCache) -> tuple[list[Result], list[Words]]:
         """A result for each exercise, and what the instructor should know besides."""
-        exercises, contents = self._assignment.exercises, Contents()
-        if student.doubt and not student.entries:
-            return [grader_error(exercise, student.doubt) for exercise in exercises], []
+        exercises, contents = self._exercises, Contents()
+        if student.may_be_author_of and not student.sent_files:
+            doubt = msg("No score yet: this may be the author of {labels}.", labels=", ".join(student.may_be_author_of))
+            return [replace(grader_error(exercise, doubt), flags=()) for exercise in exercises], [doubt]
         try:
             contents.add(student.entries)
         except OverLimit as refusal:
@@ -64,8 +72,9 @@ class StudentMarker:
         results, used = self._mark_hand(student.id, files, cache)
         results |= self._mark_code(code, cache)
         flags = list(contents.problems)
-        if unused := [name for name in (*files, *contents.others) if name not in used and name not in code]:
-            flags.append(msg("Files that were not used: {names}.", names=", ".join(unused)))
+        unused = [name for name in (*files, *contents.others) if name not in used and name not in code]
+        if unused := [name for name in unused if PurePosixPath(name).name not in _HANDED_OUT]:
+            flags.append(msg("Files that were not marked: {names}.", names=", ".join(unused)))
         # A student whose answer was not found needs to know what became of the files.
         marked = [results[exercise.id] for exercise in exercises]
         return [replace(r, notes=(*r.notes, *flags)) if r.status == "missing" else r for r in marked], flags

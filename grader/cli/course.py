@@ -147,6 +147,7 @@ def validate(paths: tuple[str, ...], seeds: int, solution: Path | None) -> int:
     for name in names:
         try:
             assignment = Issued(load_assignment(name)).assignment
+            spoken.prefer(assignment.spec.language)
             for exercise in (e for e in assignment.exercises if e.path.resolve() not in seen):
                 seen.add(exercise.path.resolve())
                 findings = validation.validate(exercise, assignment.seed, seeds, own)

@@ -1,5 +1,6 @@
 """Class lists, as registries and learning platforms export them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from .tables import MOST_MEGABYTES, SPACES, Table, folded, read_tables
 
 _IDS = (
     *("nralbumu", "numeralbumu", "album", "nrindeksu", "numerindeksu", "indeks", "studentid", "studentnumber"),
-    *("id", "idnumber", "numerid", "numeridentyfikacyjny", "sisuserid", "sisloginid", "loginoffice365", "login"),
+    *("sisuserid", "id", "idnumber", "numerid", "numeridentyfikacyjny", "sisloginid", "loginoffice365", "login"),
     *("username", "osid", "email", "emailaddress", "adresemail", "identifier", "identyfikator"),
 )
 """In order of preference. The others identify the student too."""
@@ -19,6 +20,8 @@ _NAME_PARTS = (("imie", "firstname", "givenname"), ("nazwisko", "lastname", "sur
 _WITHDRAWN = ("skreslony", "rezygnacja")
 _YES = ("1", "t", "tak", "true", "yes", "y", "x", "prawda")
 _LONGEST_ID = 100
+_MANGLED = re.compile(r"\d+[.,]0+|\d[.,]\d+E\+\d+|\d{1,3}([ ,]\d{3})+")
+MOODLE_IDS = ("identifier", "identyfikator")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,13 @@ class Roster:
     header: int
     people: list[Person]
     withdrawn: list[Person]
+
+
+def platform_of(header: Sequence[str]) -> str | None:
+    names = [folded(cell) for cell in header]
+    if {*names} & {*MOODLE_IDS} and {*names} & {"grade", "ocena"}:
+        return "moodle"
+    return "canvas" if names[:2] == ["student", "id"] else None
 
 
 def _fit(row: Sequence[str]) -> int:
@@ -59,7 +69,9 @@ def read_roster(path: Path, ids: Sequence[str] = _IDS) -> Roster:
     # Canvas puts rows of its own between the header and the students.
     rows = {n: row for n, row in rows.items() if row.get("id") or row.get("student") not in ("", "Points Possible")}
     present = [name for name in ids if name in names]
-    column = next((name for name in present if any(row.get(name) for row in rows.values())), present[0])
+    # A platform's own export lists guests and test accounts too, which have no album number.
+    needed = all if platform_of(table.rows[header]) else any
+    column = next((name for name in present if needed(row.get(name) for row in rows.values())), present[0])
 
     people: dict[str, Person] = {}
     withdrawn = []
@@ -74,6 +86,15 @@ def read_roster(path: Path, ids: Sequence[str] = _IDS) -> Roster:
                     path=str(path),
                     row=number + 1,
                     name=person.name,
+                )
+            )
+        elif _MANGLED.fullmatch(person.id):
+            raise Refusal(
+                msg(
+                    "{path}, row {row}: a spreadsheet has turned the id into “{id}”. Format the column as text.",
+                    path=str(path),
+                    row=number + 1,
+                    id=person.id,
                 )
             )
         elif (first := people.setdefault(person.id.casefold(), person)) is not person:

@@ -1,5 +1,6 @@
 """Marking one file on the student's own machine."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 
@@ -18,12 +19,11 @@ def program_files(path: Path) -> dict[str, bytes]:
     neighbours = sorted(file for pattern in ("*.py", "*/*.py") for file in path.parent.glob(pattern) if file.is_file())
     waiting = [path]
     while waiting:
-        imports = b" ".join(line for line in found[waiting.pop()].splitlines() if b"import" in line)
+        lines = re.findall(rb"(?:from [\w.]+ )?import [\w., ]+", found[waiting.pop()])
+        imports = re.findall(r"\w+", b" ".join(lines).decode())
         for file in neighbours:
             parts = [part.removesuffix(".py") for part in file.relative_to(path.parent).parts]
-            if file not in found and all(
-                part.encode(errors="replace") in imports for part in parts if part != "__init__"
-            ):
+            if file not in found and all(part in imports for part in parts if part != "__init__"):
                 found[file] = read_bytes(file, MOST_MEGABYTES)
                 waiting.append(file)
     return {file.relative_to(path.parent).as_posix(): data for file, data in reversed(found.items())}

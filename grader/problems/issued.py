@@ -11,7 +11,7 @@ from reference.core import Problem
 
 from ..files.reading import read_bytes
 from ..files.writing import write_whole
-from ..specs import Assignment, Exercise
+from ..specs import Assignment, Exercise, load_assignment
 from ..text import Refusal, msg
 from .variants import variant
 
@@ -63,6 +63,7 @@ class Issued:
         """The ids that stand for groups in a class test, and not for students."""
         self.reissued: list[str] = []
         for exercise in assignment.exercises:
+            self._follow_renaming(exercise)
             then, now = self._exercises.get(exercise.id, {}).get("settings"), self._settings(exercise)
             if then is not None and then != now:
                 if not reissue:
@@ -70,9 +71,15 @@ class Issued:
                 del self._exercises[exercise.id]
                 self.reissued.append(exercise.id)
 
+    def _follow_renaming(self, exercise: Exercise) -> None:
+        gone = sorted(self._exercises.keys() - {other.id for other in self.assignment.exercises})
+        same = [id for id in gone if self._exercises[id]["settings"] == self._settings(exercise)]
+        if same and exercise.id not in self._exercises:
+            self._exercises[exercise.id] = self._exercises.pop(same[0])
+
     def _settings(self, exercise: Exercise) -> dict[str, Any]:
         seed = hashlib.sha256(self.assignment.seed.encode()).hexdigest()[:16]
-        return exercise.numbers() | ({} if exercise.problem else {"seed": seed})
+        return exercise.numbers() | ({} if exercise.problem or exercise.is_code else {"seed": seed})
 
     def _changed(self, exercise: Exercise, key: str) -> Refusal:
         fix = msg(
@@ -86,6 +93,10 @@ class Issued:
 
     def students(self, exercise: Exercise) -> list[str]:
         return list(self._exercises.get(exercise.id, {}).get("students", ()))
+
+    def has_students(self) -> bool:
+        """Whether anyone was given numbers by their own id, and not as a group."""
+        return any(entry["students"].keys() - {*self.groups} for entry in self._exercises.values())
 
     def recorded(self, exercise: Exercise, student: str) -> Problem | None:
         stored = self._exercises.get(exercise.id, {}).get("students", {}).get(student)
@@ -116,13 +127,21 @@ class Issued:
         write_whole(self.path, json.dumps(record, ensure_ascii=False, sort_keys=True).encode())
 
 
-def assignments_issuing(exercise: Exercise) -> list[Path | str]:
-    """The assignments, near the exercise or in the current folder, whose record holds it."""
-    folders = {exercise.path.resolve().parent, exercise.path.resolve().parent.parent, Path.cwd()}
-    found: list[Path | str] = []
-    for path in sorted(path for folder in folders for path in folder.glob(f"*{SUFFIX}")):
-        record = read_record(path)
-        if exercise.id in record["exercises"]:
-            spec = path.with_name(record["assignment"])
-            found.append(spec if spec.exists() else spec.stem)
-    return found
+def record_for(assignment: Assignment) -> Issued:
+    """For an exercise on its own, the record may be that of an assignment near it or in the current folder."""
+    own, exercise = Issued(assignment), assignment.exercises[0]
+    if not assignment.is_single or exercise.problem or own.path.exists():
+        return own
+    found = []
+    for folder in sorted({*exercise.path.resolve().parents[:2], Path.cwd()}):
+        for path in sorted(folder.glob(f"*{SUFFIX}")):
+            if exercise.id in (record := read_record(path))["exercises"]:
+                spec = path.with_name(record["assignment"])
+                found.append(load_assignment(spec if spec.exists() else spec.stem))
+    found = [other for other in found if exercise.path.resolve() in [e.path.resolve() for e in other.exercises]]
+    if len(found) > 1:
+        names = ", ".join(str(other.path) for other in found)
+        raise Refusal(
+            msg("Several assignments issued “{id}”: {names}. Name the one you mean.", id=exercise.id, names=names)
+        )
+    return Issued(found[0]) if found else own

@@ -7,7 +7,7 @@ from ..files.tables import folded
 from ..specs import Assignment, Exercise, load_assignment
 from ..text import Refusal, msg
 from .cases import public_case
-from .issued import Issued, assignments_issuing
+from .issued import Issued, record_for
 from .task import Task
 from .variants import practice
 
@@ -32,8 +32,12 @@ def select(
         raise Refusal(msg("Give either --variant or --student, not both."))
     named = load_assignment(name)
     exercises = list(named.exercises) if file is None or named.is_single else _answered_by(named, file)
-    owner = load_assignment(assignment) if assignment else _issuer(named) if student is not None else named
-    return [_selected(exercise, owner, variant, student) for exercise in exercises]
+    issued = None
+    if assignment or student is not None:
+        issued = Issued(load_assignment(assignment)) if assignment else record_for(named)
+    return [
+        _selected(exercise, issued.assignment if issued else named, issued, variant, student) for exercise in exercises
+    ]
 
 
 def _answered_by(assignment: Assignment, file: Path) -> list[Exercise]:
@@ -46,25 +50,18 @@ def _answered_by(assignment: Assignment, file: Path) -> list[Exercise]:
     return found
 
 
-def _issuer(named: Assignment) -> Assignment:
-    if not named.is_single or named.exercises[0].problem:
-        return named
-    found = assignments_issuing(named.exercises[0])
-    if len(found) == 1:
-        return load_assignment(found[0])
-    if found or named.spec.seed is None:
-        raise Refusal(msg("Say which assignment gave this student “{id}”, with --assignment.", id=named.id))
-    return named
-
-
-def _selected(exercise: Exercise, owner: Assignment, variant: int | None, student: str | None) -> Selection:
+def _selected(
+    exercise: Exercise, owner: Assignment, issued: Issued | None, variant: int | None, student: str | None
+) -> Selection:
     if exercise.id not in [other.id for other in owner.exercises]:
         raise Refusal(msg("{path} has no exercise “{id}”.", path=str(owner.path), id=exercise.id))
     if exercise.is_code:
         problem = public_case(exercise).problem
-    elif student is None:
+    elif student is None or issued is None:
         problem = practice(exercise, variant)
+    elif owner.is_single and owner.spec.seed is None and not exercise.problem and not issued.path.exists():
+        raise Refusal(msg("Say which assignment gave this student “{id}”, with --assignment.", id=exercise.id))
     else:
-        problem = Issued(owner).problem(exercise, student)
+        problem = issued.problem(exercise, student)
     seed = owner.seed if variant is None else f"\0practice{variant}"
     return Selection(Task(exercise, problem), seed, owner.spec.language)

@@ -1,6 +1,7 @@
 """Markdown with formulas, as a tree of plain data. HTML and Typst both draw the tree, so text stays text."""
 
 import html
+import re
 from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -30,13 +31,15 @@ def _math(element: Element) -> Node:
 @lru_cache(maxsize=512)
 def formula(latex: str, display: str = "block") -> Node:
     try:
-        element = convert_to_element(latex.replace(":=", "≔"), display=display)
+        element = convert_to_element(latex.replace(":=", "≔").replace("{aligned}", "{align*}"), display=display)
         for part in element.iter():
+            if re.fullmatch(r"\\[a-zA-Z]+", part.text or "") or latex.count("{") != latex.count("}"):
+                raise ValueError(latex)
             if part.text == "≔":  # The converter would make two operators of it.
                 part.tag, part.text = "mo", ":="
         return _node("math", latex, [_math(child) for child in element], display=display)
     except Exception:  # The converter has an exception class for each kind of bad LaTeX, and no common base.
-        return _node("code", latex)
+        return _node("code", latex, title="LaTeX")
 
 
 def _converted(node: SyntaxTreeNode) -> Node:
@@ -56,8 +59,15 @@ def _converted(node: SyntaxTreeNode) -> Node:
 
 @lru_cache(maxsize=512)
 def markdown(text: str, inline: bool = False) -> Node:
+    text = re.sub(r"(?s)(?<!\\)\\\((.+?)\\\)", lambda formula: f"${formula[1].strip()}$", text)
     tokens = _MARKDOWN.parseInline(text) if inline else _MARKDOWN.parse(text)
     return _node("span" if inline else "div", "", [_converted(child) for child in SyntaxTreeNode(tokens).children])
+
+
+def broken_formulas(node: Node) -> list[str]:
+    """Those that are printed as their source, since they could not be typeset."""
+    own = [node["text"]] if node["tag"] == "code" and node["attributes"] else []
+    return own + [latex for child in node["children"] for latex in broken_formulas(child)]
 
 
 def as_html(node: Node) -> Markup:

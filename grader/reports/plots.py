@@ -136,6 +136,11 @@ def figures(picture: Picture, lang: str, step: int | None = None) -> list[tuple[
             if len(picture.own) > 1 and len(set(picture.own)) > 1
             else ""
         )
+        if (
+            picture.own
+            and len(_crossings(_plane(picture.points, lang), picture.own[min(step, len(picture.own) - 1)])) < 2
+        ):
+            when += " " + say(msg("Your boundary lies outside the picture."), lang)
         return [(_boundary(picture, step, lang), f"{when} {key} {caption}".strip())]
     weights = _curves(picture.own, picture.right, "", step, lang)
     for index, (label, colour) in enumerate(zip(picture.labels[:6], _SERIES)):

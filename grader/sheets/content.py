@@ -8,13 +8,18 @@ from ..problems.task import Task
 from ..reports import solution
 from ..reports.plots import empty_axes
 from ..reports.statement import answer_tables, data_table, givens, heading, statement, worked
+from ..specs.schema import as_text
 from ..text import msg, say
 from . import starter
 
 
 def on_sheet(task: Task, lang: str) -> dict[str, Any]:
     exercise, model = task.exercise, task.model
-    content = statement(task, lang) | {"axes": "", "code": None}
+    content = statement(task, lang) | {
+        "axes": "",
+        "code": None,
+        "text_length": len(say(as_text(exercise.spec.text) or "", lang)),
+    }
     if exercise.is_code:
         case = Case(exercise.algorithm, task.problem)
         code = {"signature": f"def {signature(exercise, case)}:", "example": starter.example(exercise, case, lang)}

@@ -27,8 +27,7 @@ def issue(issued: Issued, students: Sequence[str], jobs: int, progress: Progress
     """Draws for those who are not in the record yet. Nobody else's numbers change."""
     assignment, wanted = issued.assignment, []
     for index, exercise in enumerate(assignment.exercises):
-        if not exercise.is_code:
-            issued.add(exercise, {})
+        issued.add(exercise, {})
         if not exercise.is_code and not exercise.problem:
             applicable_mistakes(exercise)  # Found once, before the workers fork.
             wanted += [(index, student) for student in sorted({*students} - {*issued.students(exercise)})]

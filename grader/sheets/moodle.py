@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from html import escape
+from itertools import compress
 from xml.etree import ElementTree
 
 from markupsafe import Markup
 
-from reference.core import Mistake, Trace
+from reference.core import Iterative, Mistake, Trace
 from reference.core.algorithm import flat
 from reference.core.formula import Expr, as_expr
 
@@ -20,9 +21,10 @@ from ..reports.markup import Node, as_html
 from ..reports.pages import render
 from ..reports.statement import statement
 from ..specs import Assignment
-from ..text import say, shown
+from ..text import msg, say, shown
 
 _MOST_STEPS = 200
+_MOST_UNITS = 4
 
 
 def _with_tex(node: Node) -> Node:
@@ -54,7 +56,7 @@ class _Gaps:
                 )
 
     def gap(self, step: int, column: Column) -> str:
-        """Empty for a value that Moodle cannot mark, or need not."""
+        """Empty for a value that is optional."""
         quantity, computed = column.quantity, as_expr(column.of(self._trace[step]))
         formula = computed.args[0] if computed.op == "noted" else computed
         if quantity.options:
@@ -63,9 +65,12 @@ class _Gaps:
                 for i, label in enumerate(quantity.options)
             ]
             return f"{{1:MULTICHOICE:{'~'.join(options)}}}"
-        if quantity.free or not self._task.is_required(quantity):
+        if not self._task.is_required(quantity):
             return ""
         tolerance = self._allowance.drift(computed)
+        if not isinstance(self._task.model, Iterative) and not self._allowance.tolerance:
+            # One rounded inverse can move a weight by a whole unit. The question says not to round on the way.
+            tolerance = min(tolerance, float(_MOST_UNITS * self._allowance.unit))
         answers = [
             f"={_decimal(computed.value)}:{_decimal(tolerance)}",
             *self._anticipated(step, column, computed, tolerance),
@@ -93,7 +98,12 @@ def _question_text(task: Task, lang: str) -> str:
         written.append(gaps.gap(step, next(column for column in task.columns(step) if column.key == key)))
         return Markup("<gap>")
 
-    content["instructions"] = ""
+    asked = [any(task.is_required(column.quantity) for column in block.columns) for block in task.blocks]
+    content["tables"] = list(compress(content["tables"], asked))
+    places = task.exercise.spec.decimals
+    content["instructions"] = say(
+        msg("Each gap is marked on its own, so round only what you type. Decimal places: {n}.", n=places), lang
+    )
     page = render("cloze.html", lang, exercise=content, gap=placeholder, markup=lambda node: as_html(_with_tex(node)))
     # A brace in the instructor's own text must not open a gap.
     pieces = page.replace("{", "&#123;").split("<gap>")
@@ -114,7 +124,7 @@ def quiz_xml(assignment: Assignment, variants: int, lang: str) -> bytes:
         _add(quiz, "category", [("category", f"$course$/{assignment.id}/{exercise.id}")])
         for number in range(1, 2 if exercise.problem else variants + 1):
             task = Task(exercise, variant(exercise, assignment.seed, f"\0moodle{number}"))
-            if task.length <= _MOST_STEPS:
+            if task.length <= _MOST_STEPS and not any(quantity.free for quantity in task.model.quantities):
                 name = f"{say(exercise.title, lang)} ({number})"
                 _add(quiz, "cloze", [("name", name), ("questiontext", _question_text(task, lang))])
     ElementTree.indent(quiz)

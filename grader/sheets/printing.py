@@ -47,7 +47,7 @@ class _Printer:
         self._issued, self._assignment = issued, issued.assignment
         self._people, self._options, self._stage, self._lang = people, options, stage, options.lang
         self._folders = distinct_names([person.id for person in people])
-        self._templates = options.templates or self._assignment.folder / "templates"
+        self._templates = (options.templates or self._assignment.folder / "templates").resolve()
         self._typst = next(filter(Path.is_file, (self._templates / pdf.TEMPLATE.name, pdf.TEMPLATE)))
         self._task = lru_cache(maxsize=64)(self._new_task)
         self._on_sheet = lru_cache(maxsize=64)(content.on_sheet)
@@ -135,6 +135,8 @@ def print_sheets(
 ) -> Issued:
     """Without a roster, for groups A, B and so on."""
     issued = Issued(assignment, options.reissue)
+    if not roster and issued.has_students():
+        raise Refusal(msg("Sheets were issued to a roster ({record}). Pass --roster again.", record=str(issued.path)))
     people = roster or [Person(letter) for letter in ascii_uppercase[: options.groups]]
     ids = [person.id for person in people]
     # Once students have sheets of their own, an earlier trial with groups must not stand in for a missing one.

@@ -11,6 +11,10 @@
 #show "ᵀ": super[T]
 #show math.equation.where(block: true): set block(spacing: 0.8em)
 
+#let is-bracketed((before, node, after)) = (
+  before.text in ("(", "[", "{", "|", "‖") and after.tag == "mo" and (node.tag == "mtable" or "linethickness" in node.attributes)
+)
+
 #let formula(node) = {
   let parts = node.children.map(formula)
   let part(index) = parts.at(index, default: [])
@@ -22,6 +26,7 @@
   } else if tag == "mi" { math.op(node.text) }
   else if tag == "mo" { math.class(if node.text.contains(regex("[a-z]")) { "large" } else { "relation" }, math.upright(node.text)) }
   else if tag == "mspace" { h(if node.attributes.at("width", default: "") in ("1em", "2em") { 1.4em } else { 0.2em }) }
+  else if tag == "mfrac" and "linethickness" in node.attributes { math.vec(delim: none, part(0), part(1)) }
   else if tag == "mfrac" { math.frac(part(0), part(1)) }
   else if tag == "msqrt" { math.sqrt(parts.join()) }
   else if tag == "mroot" { math.root(part(1), part(0)) }
@@ -31,10 +36,17 @@
   else if tag in ("msub", "munder") { math.attach(part(0), b: part(1)) }
   else if tag in ("msup", "mover") { math.attach(part(0), t: part(1)) }
   else if tag in ("msubsup", "munderover") { math.attach(part(0), b: part(1), t: part(2)) }
-  else if tag == "mtable" { math.mat(delim: none, ..node.children.map(row => row.children.map(formula))) }
+  else if tag == "mtable" { math.mat(delim: none, align: left, ..node.children.map(row => row.children.map(formula))) }
   else if parts == () { [#node.text] }
   else if node.children.first().attributes.at("fence", default: "") == "true" { math.lr(parts.join()) }
-  else { parts.join() }
+  else {
+    // A matrix stands between its brackets as their sibling, and they have to grow with it.
+    for at in range(1, parts.len() - 1).filter(at => is-bracketed(node.children.slice(at - 1, at + 2))) {
+      parts.at(at) = math.lr(parts.slice(at - 1, at + 2).join())
+      (parts.at(at - 1), parts.at(at + 1)) = ([], [])
+    }
+    parts.join()
+  }
 }
 
 #let rich(node) = {
@@ -78,61 +90,76 @@
 }
 
 // Few rows get room for handwriting; a long table has to fit its page.
-#let answers(content, blank) = block(breakable: content.rows.len() > 24, table(
+#let answer-table(content, blank, from, to) = block(breakable: content.rows.len() > 24, table(
   columns: (auto,) * (1 + int(content.captioned))
-    + (if not blank { auto } else if content.columns.len() > 5 { 1fr } else { 1.75cm },) * content.columns.len(),
+    + (if not blank { auto } else if to - from > 5 { 1fr } else { 1.75cm },) * (to - from),
   align: center + horizon,
-  inset: (x: 4.5pt, y: if not blank { 3pt } else if content.rows.len() > 12 { 4.3pt } else { 7pt }),
+  inset: (x: 4.5pt, y: if not blank { 3pt } else if content.rows.len() > 12 { 4.3pt } else { 6pt }),
   stroke: 0.4pt + luma(110),
   fill: (_, y) => if y == 0 { luma(235) },
-  table.header(words.step, ..if content.captioned { ("x",) }, ..content.columns.map(column => column.label)),
-  ..content.rows.map(row => (str(row.step), ..if content.captioned { (row.caption,) }, ..row.cells)).flatten(),
+  table.header(words.step, ..if content.captioned { ("x",) }, ..content.columns.slice(from, to).map(it => it.label)),
+  ..content.rows.map(row => (str(row.step), ..if content.captioned { (row.caption,) }, ..row.cells.slice(from, to))).flatten(),
 ))
+
+// A wide table is cut into several, one below another.
+#let answers(content, blank) = {
+  let count = content.columns.len()
+  let width = calc.ceil(count / calc.ceil(count / 9))
+  range(0, count, step: width).map(from => answer-table(content, blank, from, calc.min(from + width, count))).join()
+}
 
 #let title-line(number, exercise) = block(above: 1.5em, below: 0.8em, sticky: true)[
   #text(size: 12.5pt, weight: "bold")[#number. #exercise.title] #h(1fr) #text(fill: soft, exercise.points)
 ]
 
-#let on-sheet(number, exercise) = {
-  block(breakable: exercise.data.len() > 20 or exercise.worked.len() > 6, above: 1.5em, width: 100%, {
-    title-line(number, exercise)
-    if exercise.code != none { raw(exercise.code.signature, block: true) }
-    rich(exercise.text)
-    rich(exercise.task)
-    for line in exercise.formulas {
-      math.equation(block: true, line.map(node => if node.tag == "math" { formula(node) } else { rich(node) }).join([,#h(1.6em)]))
-    }
-    let conventions = list(..exercise.conventions.map(rich))
-    if exercise.code != none {
-      conventions
-      block(fill: luma(245), inset: 7pt, width: 100%, raw(exercise.code.example, block: true))
-    } else {
-      grid(columns: (auto, 1fr), gutter: 2em, given-data(exercise), {
-        exercise.givens.join(linebreak())
-        conventions
-      })
-      worked(exercise.worked)
-    }
-  })
-  if exercise.tables != () {
-    block(sticky: true, above: 1.2em, exercise.instructions)
-    let tables = exercise.tables.map(content => answers(content, true))
-    let axes = if exercise.axes != "" { image(bytes(exercise.axes), format: "svg", width: 100%) }
-    if calc.max(..exercise.tables.map(content => content.columns.len())) > 5 {
-      tables.join()
-      if axes != none { block(width: 6.2cm, axes) }
-    } else if axes != none {
-      grid(columns: (auto, 1fr), gutter: 1em, tables.join(), block(width: 6.2cm, axes))
-    } else {
-      block(breakable: tables.len() == 1, grid(columns: calc.min(tables.len(), 2), gutter: 1.2em, ..tables))
-    }
+#let problem(exercise) = {
+  if exercise.code != none { raw(exercise.code.signature, block: true) }
+  rich(exercise.text)
+  rich(exercise.task)
+  for line in exercise.formulas {
+    math.equation(block: true, line.map(node => if node.tag == "math" { formula(node) } else { rich(node) }).join([,#h(1.6em)]))
   }
-  text(size: 9pt, fill: soft, exercise.hand_in)
+  let conventions = list(..exercise.conventions.map(rich))
+  if exercise.code != none {
+    conventions
+    block(fill: luma(245), inset: 7pt, width: 100%, raw(exercise.code.example, block: true))
+  } else {
+    grid(columns: (auto, 1fr), gutter: 2em, given-data(exercise), {
+      exercise.givens.join(linebreak())
+      conventions
+    })
+    worked(exercise.worked)
+  }
+}
+
+#let room-to-answer(exercise) = {
+  let tables = exercise.tables.map(content => answers(content, true))
+  let axes = if exercise.axes != "" { block(width: 5.8cm, image(bytes(exercise.axes), format: "svg", width: 100%)) }
+  if calc.max(..exercise.tables.map(content => content.columns.len())) > 5 {
+    tables.join() + axes
+  } else if axes != none {
+    grid(columns: 2, gutter: 1em, tables.join(), axes)
+  } else {
+    grid(columns: calc.min(tables.len(), 2), gutter: 1.2em, ..tables)
+  }
+}
+
+// An exercise stays on one page with its data, unless it may be too long for that.
+#let on-sheet(number, exercise) = {
+  let rows = exercise.tables.map(it => (it.rows.len() + 2) * calc.ceil(it.columns.len() / 9)).sum(default: 0)
+  let lines = 1.3 * rows + exercise.data.len() + exercise.worked.map(step => step.lines.len()).sum(default: 0)
+  block(breakable: lines + exercise.text_length / 60 > 38, above: 1.5em, width: 100%, {
+    title-line(number, exercise)
+    problem(exercise)
+    block(sticky: exercise.tables != (), above: 1.1em)[#exercise.instructions #text(fill: soft, exercise.hand_in)]
+    if exercise.tables != () { room-to-answer(exercise) }
+  })
 }
 
 #let in-key(number, exercise) = {
   title-line(number, exercise)
-  grid(columns: (auto, 1fr), gutter: 2em, given-data(exercise), exercise.givens.join(linebreak()))
+  let data = grid(columns: (auto, 1fr), gutter: 2em, given-data(exercise), exercise.givens.join(linebreak()))
+  block(breakable: exercise.data.len() > 30, data)
   block(exercise.tables.map(content => if content.rows.len() > 8 { answers(content, false) } else { box(answers(content, false), baseline: 100%) }).join(h(0.8em, weak: true)))
   worked(exercise.worked)
   emph(exercise.remarks)
@@ -145,7 +172,7 @@
     footer: text(size: 9pt, fill: soft)[#document.title · #sheet.who #h(1fr) #context counter(page).display()],
   )
   counter(page).update(1)
-  grid(columns: (1fr, auto), gutter: 1.5em, align: bottom, text(size: 16pt, weight: "bold", document.title), text(size: 12pt, sheet.who))
+  grid(columns: (3fr, 2fr), gutter: 1.5em, align: (bottom, bottom + right), text(size: 16pt, weight: "bold", document.title), text(size: 12pt, sheet.who))
   v(-0.3em)
   line(length: 100%, stroke: 0.7pt)
   if document.unnamed { block(above: 1.8em)[#words.name: #box(width: 1fr, repeat[.])] }

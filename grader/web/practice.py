@@ -60,7 +60,7 @@ def report(task: Task, work: Work, lang: str) -> dict[str, Any]:
         "help": [[say(line, lang) for line in lines] for lines in _help(result, rung)] if faulty else [],
     }
     drawn = result.picture if answer else picture(task.in_floats, task.trace[: task.given + 1], task.trace)
-    if drawn and (drawn.own or drawn.points):
+    if drawn and (len(drawn.own) > 1 or drawn.points):
         own = replace(drawn, right=(), right_loss=())
         moving = len(set(own.own)) > 1
         reply["frames"] = len(own.own) if moving else 1
