@@ -139,7 +139,7 @@ def test_no_file_is_dropped_silently_and_no_link_is_followed():
     os.symlink(write("key.csv", RIGHT).resolve(), f"class/a/{FILE}")
     write("class/b/a.zip", zipped({"b.zip": zipped({"c.zip": zipped({FILE: RIGHT})})}))
     assert scores(graded("lecture-sgd", "class")) == {"a": 0, "b": 0}
-    for told in ("photo.jpg", "a.zip cannot be unpacked", "README.md", f"{FILE} is a link", "inside more than 2 zips"):
+    for told in ("photo.jpg", "a.zip cannot be unpacked", "README.md", f"{FILE} is a link,", "inside more than 2 zips"):
         assert told in index()
 
 
@@ -222,3 +222,10 @@ def test_a_name_is_not_enough_where_someone_withdrawn_has_it_too():
     roster = write("r.csv", f"id,name,skreslony\n007,{ONE},0\n008,{ONE},1\n")
     write(f"class/{ONE}/{FILE}", RIGHT)
     assert scores(graded("lecture-sgd", "class", "--roster", roster)) == {"007": None, ONE: 6}
+
+
+def test_a_page_that_cannot_be_drawn_does_not_stop_the_class(monkeypatch):
+    write(f"class/a/{FILE}", RIGHT)
+    write("class/b/notes.txt", "")
+    monkeypatch.setattr("grader.reports.plots._span", lambda *_: 1 / 0)
+    assert scores(graded("lecture-sgd", "class")) == {"a": None, "b": 0}

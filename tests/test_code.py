@@ -160,9 +160,9 @@ def test_globals_that_the_function_needs_are_set_up_even_past_a_hang():
 
 def test_a_function_may_print_plot_log_and_use_threads(marker):
     extras = (
-        "i"
-        "mport matplotlib.pyplot as plt, threading; fig, (a, b) = plt.subplots(1, 2); line, = a.plot([1]); print('ż', w)\n"
-        "    open('log.txt', 'w').write('x'); t = threading.Thread(target=print); t.start(); t.join()\n"
+        "import matplotlib.pyplot as plt, threading; fig, (a, b) = plt.subplots(1, 2); line, = a.plot([1])\n"
+        "    print('ż', w); open('log.txt', 'w').write('x')\n"
+        "    t = threading.Thread(target=print); t.start(); t.join()\n"
         "    return history"
     )
     assert mark(marker, RIGHT_CODE.replace("return history", extras)).score == 10

@@ -82,3 +82,8 @@ def test_a_taken_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         ran = grader("serve", "--port", taken.getsockname()[1])
     assert ran.status == 2 and "is taken" in ran.err
+
+
+def test_a_student_who_is_stuck_on_an_optional_row_gets_its_formula(client):
+    reply = client.post("/exercise/lecture-least-squares/check", json={"cells": {}, "upto": 1, "rung": 3}).json
+    assert reply["help"][2][0] == "AᵀA₁ = 1·1 + 1·1 + 1·1 + 2·2 + 2·2 + 2·2 = ?"

@@ -94,4 +94,6 @@ def _units(name: str, data: bytes) -> list[Unit]:
             raise Refusal(msg("{name} is not a notebook that can be opened. Save it again.", name=name)) from None
     if sum(len(source) for _, source in cells) > _MOST_SOURCE_CHARACTERS:
         raise Refusal(msg("{name} has more than {n} characters of code.", name=name, n=_MOST_SOURCE_CHARACTERS))
-    return [Unit(name, cell, re.sub(r"\r\n?", "\n", source)) for cell, source in cells]
+    return [
+        Unit(name, cell, re.sub(r"\r\n?", "\n", source.encode(errors="replace").decode())) for cell, source in cells
+    ]

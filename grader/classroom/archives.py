@@ -56,7 +56,10 @@ def _in_folder(folder: str, parts: tuple[str, ...], skip: str) -> Iterator[Entry
         with os.scandir(folder) as listing:
             items = sorted(listing, key=lambda item: item.name)
     except OSError:
-        items = []
+        if not parts:
+            raise
+        yield Entry((*parts, "…"), folder, regular=False)
+        return
     if not items and len(parts) == 1:
         yield Entry((*parts, ""), folder)  # A student's empty folder still names the student.
     for item in items:
@@ -86,9 +89,9 @@ def _in_zip(archive: zipfile.ZipFile, source: str) -> Iterator[Entry]:
 
 
 def list_entries(path: Path, skip: Path) -> list[Entry]:
-    if path.is_dir():
-        return list(_in_folder(str(path.resolve()), (), str(skip.resolve())))
     try:
+        if path.is_dir():
+            return list(_in_folder(str(path.resolve()), (), str(skip.resolve())))
         with zipfile.ZipFile(path) as archive:
             return list(_in_zip(archive, str(path)))
     except _ZIP_ERRORS:
@@ -143,7 +146,9 @@ class Contents:
             suffix = PurePosixPath(entry.name).suffix.lower()
             try:
                 if not entry.regular:
-                    raise Refusal(msg("{name} is a link or a special file, and was not read.", name=entry.name))
+                    raise Refusal(
+                        msg("{name} is a link, a special file or a locked folder, and was not read.", name=entry.name)
+                    )
                 if suffix in (*CODE, *TABLES, ".zip"):
                     self._add_file(entry, _read(entry, archive), suffix == ".zip", nesting)
                 elif entry.parts[-1]:

@@ -1,29 +1,26 @@
 """One run of `grade`."""
 
-import json
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from ..files.roster import platform_of, read_roster
 from ..files.writing import distinct_names, file_name, staged
-from ..marking.result import points
 from ..parallel import Progress, spread
-from ..reports.pages import Section, environment, feedback_page, total
 from ..sandbox import protection
-from ..specs import Assignment, load_assignment
+from ..specs import Assignment
 from ..specs.assignment import OVERRIDES_FILE
 from ..text import Refusal, Words, msg, number
 from . import cache, overview
 from .archives import list_entries
 from .gradebook import Gradebook, moodle_feedback
 from .intake import submissions
-from .marker import StudentMarker
-from .matching import Matched, Student, match
-from .overrides import ExerciseOverride, Overrides, StudentOverride, starter
-from .overview import Mark, Marked
+from .matching import Matched, match
+from .overrides import Overrides, StudentOverride, starter
+from .overview import Marked
+from .worker import Job, Setting, Worker
 
 
 @dataclass(frozen=True)
@@ -46,72 +43,6 @@ class Report:
     notices: Sequence[Words]
     moved: Sequence[Words]
     for_platform: Sequence[Path]
-
-
-class _Worker:
-    def __init__(self, assignment: Assignment | Path, options: Options, stage: Path) -> None:
-        self._assignment = assignment if isinstance(assignment, Assignment) else load_assignment(assignment)
-        self._options, self._stage = options, stage
-        self.marker = StudentMarker(self._assignment, options.confined)
-        for template in ("feedback.html", "result.html", "page.html", "style.css"):
-            environment(options.lang).get_template(template)  # Compiled once, before workers fork.
-
-    def close(self) -> None:
-        self.marker.code_marker.close()
-
-    def __call__(self, job: tuple[Student, str, StudentOverride]) -> Marked:
-        (student, page, override), lang = job, self._options.lang
-        earlier = cache.StudentCache(self._options.out, student.id, self._options.fresh)
-        results, flags = self.marker.mark(student, earlier)
-        earlier.save()
-        sections, entries = [], []
-        for result in results:
-            given = override.exercises.get(result.exercise) or ExerciseOverride()
-            score = result.score if given.score is None else given.score
-            section = Section(result, None if score is None else points(score), given.score is not None, given.comment)
-            sections.append(section)
-            entries.append(result.as_json(lang) | {"score": section.score})
-            entries[-1] |= {"automatic_score": result.as_json()["score"]} if section.overridden else {}
-            entries[-1] |= {"comment": given.comment} if given.comment else {}
-        who = f"{student.name} · {student.id}" if student.name else student.id
-        html = feedback_page(self._assignment.title, who, sections, lang, override.comment)
-        (self._stage / "feedback" / page).write_text(html, "utf-8", "replace")
-        earned = None if (summed := total(sections)) is None else points(summed)
-        record = {
-            "id": student.id,
-            "name": student.name,
-            "score": earned,
-            "max_score": overview.full_score(self._assignment),
-        }
-        marks = [
-            Mark(
-                r.status,
-                s.score,
-                r.mistakes,
-                r.first_error.step if r.first_error else None,
-                r.fingerprint,
-                next(iter(r.hints), None) if r.mistakes else None,
-            )
-            for r, s in zip(results, sections)
-        ]
-        flagged = [("", flag) for flag in flags] + [
-            (s.result.exercise, flag) for s in sections if not s.overridden for flag in _flags(s)
-        ]
-        return Marked(
-            student.id,
-            student.name,
-            page,
-            earned,
-            marks,
-            flagged,
-            json.dumps(record | {"results": entries}),
-            earlier.misses > 0,
-        )
-
-
-def _flags(section: Section) -> tuple[Words, ...]:
-    result = section.result
-    return (*result.flags, *result.notes[:1]) if result.status == "unreadable" else result.flags
 
 
 def _students(assignment: Assignment, options: Options, overrides: Overrides) -> tuple[Matched, Gradebook | None]:
@@ -158,10 +89,12 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
     matched, gradebook = _students(assignment, options, overrides)
     students, notices = matched.students, notices + matched.notices
     pages = [f"{name}.html" for name in distinct_names([student.id for student in students])]
-    jobs = [(s, page, overrides.students.get(s.id) or StudentOverride()) for s, page in zip(students, pages)]
+    jobs = [Job(s, page, overrides.students.get(s.id) or StudentOverride()) for s, page in zip(students, pages)]
     before = overview.earlier_scores(out)
 
-    with staged(out) as stage, closing(_Worker(assignment, options, stage)) as worker:
+    with staged(out) as stage, ExitStack() as stack:
+        setting = Setting(out, stage, lang, options.confined, options.fresh)
+        worker = stack.enter_context(closing(Worker(assignment, setting)))
         (stage / "feedback").mkdir()
         (out / cache.FOLDER).mkdir(exist_ok=True)
         if unrecorded := ", ".join(worker.marker.unrecorded()):
@@ -169,7 +102,7 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
                 msg("No record of sheets was found for {ids}, so the numbers were drawn from the seed.", ids=unrecorded)
             )
         marked: list[Marked] = []
-        for student in spread(worker, partial(_Worker, assignment.path, options, stage), jobs, options.jobs):
+        for student in spread(worker, partial(Worker, assignment.path, setting), jobs, options.jobs):
             marked.append(student)
             progress(len(marked), len(jobs))
         moved: list[Words] = [

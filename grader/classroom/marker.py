@@ -32,10 +32,10 @@ def _guarded(exercise: Exercise, mark: Callable[[], Result]) -> Result:
     except Refusal as refusal:
         return grader_error(exercise, refusal.words)
     except Exception:
-        return grader_error(exercise, _fault())
+        return grader_error(exercise, fault())
 
 
-def _fault() -> Words:
+def fault() -> Words:
     return msg("The grader failed: {error}", error=" ".join(traceback.format_exc(limit=-1).splitlines()[1:]))
 
 
@@ -87,7 +87,7 @@ class StudentMarker:
             try:
                 fresh = self.code_marker.mark(files, [exercise.id for exercise in stale])
             except Exception:
-                fresh = {exercise.id: grader_error(exercise, _fault()) for exercise in stale}
+                fresh = {exercise.id: grader_error(exercise, fault()) for exercise in stale}
             results |= {id: cache.put(keys[id], result) for id, result in fresh.items()}
         return results
 

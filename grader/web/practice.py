@@ -11,9 +11,11 @@ from ..answers.template import as_csv, template_rows
 from ..marking.hand import mark_table
 from ..marking.pictures import picture
 from ..marking.result import Result
+from ..marking.working import worked_step
 from ..problems.task import Column, Task
 from ..reports import labels
 from ..reports.plots import figures
+from ..specs.exercise import TOO_FEW_PLACES
 from ..text import Maths, Words, msg, say
 
 RUNGS = (
@@ -57,7 +59,9 @@ def report(task: Task, work: Work, lang: str) -> dict[str, Any]:
         "message": " ".join(say(words, lang) for words in _message(task, result, answer, claimed, over)),
         "over": over,
         "solved": over and result.status == "correct",
-        "help": [[say(line, lang) for line in lines] for lines in _help(result, rung)] if faulty else [],
+        "help": [[say(line, lang) for line in lines] for lines in _help(task, result, answer, faulty, lang)[:rung]]
+        if rung
+        else [],
     }
     drawn = result.picture if answer else picture(task.in_floats, task.trace[: task.given + 1], task.trace)
     if drawn and (len(drawn.own) > 1 or drawn.points):
@@ -86,17 +90,24 @@ def _message(task: Task, result: Result, answer: Answer, claimed: bool, over: bo
     return [msg("Step {step}: {verdict}.", step=last, verdict=labels.VERDICTS[step.verdict][1]), *problems[:1]]
 
 
-def _help(result: Result, rung: int) -> list[list[Words]]:
-    lines = result.working[0].lines if result.working else ()
+def _help(task: Task, result: Result, answer: Answer, faulty: bool, lang: str) -> list[list[Words]]:
+    """About the first fault or, where there is none, about a last row that is still blank."""
+    nothing_yet = msg("No mistake so far. Fill in the row.")
+    last = max(answer, default=0)
+    if faulty:
+        lines = result.working[0].lines if result.working else ()
+    elif 0 < last <= task.length and not answer[last]:
+        lines = tuple(worked_step(task, last, task.places, lang))
+    else:
+        return []
     formulas = [Maths(re.sub(r" [=≈] [^=≈]*$", " = ?", line.text)) for line in lines]
-    rungs: list[list[Words]] = [
-        [labels.headline(result) or ""],
-        [*result.hints, *result.notes[:1] * ("too-few-places" in result.mistakes)]
-        or [msg("No mistake so far. Fill in the row.")],
-        [*formulas] or [msg("There is no formula for this step.")],
-        [*lines] or [msg("There is no formula for this step.")],
+    no_formula: list[Words] = [msg("There is no formula for this step.")]
+    return [
+        [(faulty and labels.headline(result)) or nothing_yet],
+        [*result.hints, *result.notes[:1] * (TOO_FEW_PLACES in result.mistakes)] or [nothing_yet],
+        [*formulas] or no_formula,
+        [*lines] or no_formula,
     ]
-    return rungs[:rung]
 
 
 def answer_file(task: Task, work: Work, lang: str) -> bytes:

@@ -2,8 +2,16 @@
 
 import os
 import sys
+import threading
+import time
 
 from . import runner, surroundings
+
+
+def _follow(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def main(libraries: list[str], importable: list[str], memory_mb: int, cpu_seconds: float) -> None:
@@ -11,6 +19,7 @@ def main(libraries: list[str], importable: list[str], memory_mb: int, cpu_second
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
+    threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
     surroundings.prepare(libraries, importable)
     if sys.platform != "win32":
         space = surroundings.address_space() + memory_mb * 2**20 if sys.platform == "linux" else None

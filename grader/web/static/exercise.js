@@ -130,8 +130,11 @@ slider.oninput = () => check({ frame: Number(slider.value) });
 for (const button of rungs) {
   button.onclick = () => {
     // With nothing wrong so far, the help is about the next row.
-    const written = Math.max(grid.steps[0] - 1, ...Object.keys(work.cells));
-    if (!grid.fields.some(field => field.ariaInvalid)) work.upto = Math.min(Math.max(written, work.upto + 1, grid.steps[0]), grid.steps.at(-1));
+    if (!rung && !grid.fields.some(field => field.ariaInvalid)) {
+      const written = Math.max(grid.steps[0] - 1, ...Object.keys(work.cells));
+      work.upto = Math.min(written + 1, grid.steps.at(-1));
+      grow();
+    }
     check({ rung: rung + 1 });
   };
 }
