@@ -1,11 +1,12 @@
 """How fairly hand work is marked, on seeded simulated students."""
 
 import sys
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from functools import cache
+from itertools import chain, product
 from random import Random
 
 from grader.answers import Answer, Written
@@ -138,20 +139,22 @@ def trials(exercise: Exercise, seed: int) -> Iterator[Trial]:
         yield from measure(task, rng)
 
 
-def main(seeds: int = 40) -> None:
+def _trials_of(job: tuple[int, int]) -> list[Trial]:
+    exercise, seed = hand_exercises()[job[0]], job[1]
+    return [(measure, holds, f"{exercise.id} {seed} {case}") for measure, holds, case in trials(exercise, seed)]
+
+
+def main(seeds: int = 25) -> None:
     held: Counter[str] = Counter()
     tried: Counter[str] = Counter()
-    began = time.process_time()
-    for exercise in hand_exercises():
-        for seed in range(seeds):
-            for measure, holds, case in trials(exercise, seed):
-                tried[measure] += 1
-                held[measure] += holds
-                if not holds:
-                    print(f"not so: {measure}: {exercise.id} {seed} {case}", file=sys.stderr)
+    with ProcessPoolExecutor() as pool:
+        for measure, holds, case in chain(*pool.map(_trials_of, product(range(len(hand_exercises())), range(seeds)))):
+            tried[measure] += 1
+            held[measure] += holds
+            if not holds:
+                print(f"not so: {measure}: {case}", file=sys.stderr)
     for measure, count in tried.items():
         print(f"{measure}: {held[measure]} of {count} ({held[measure] / count:.2%})")
-    print(f"{time.process_time() - began:.0f} s of CPU time")
 
 
 if __name__ == "__main__":

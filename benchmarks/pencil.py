@@ -67,10 +67,18 @@ class Student:
             return Written(str(value), Fraction(value))
         return Written(f"{float(self.rounded(value)):.{self.places}f}", self.rounded(value))
 
+    def _as_printed(self, row: Row) -> Row:
+        def printed(value: Value) -> Value:
+            return (
+                Vector(map(printed, value)) if isinstance(value, Vector) else round(Fraction(value), self.task.places)
+            )
+
+        return Row({name: printed(value) for name, value in row.items()})
+
     def table(self, model: Algorithm | None = None, change: Change = lambda step, key, value: value) -> Answer:
         """Goes on from the given steps, by `model` if not by the right algorithm."""
         task, model = self.task, model or self.task.symbolic
-        past = list(task.trace[: task.given + 1]) if task.given else [model.start()]
+        past = [self._as_printed(row) for row in task.trace[: task.given + 1]] if task.given else [model.start()]
         answer: Answer = {}
         while not model.finished(past):
             row = _Paper(self, len(past), change)

@@ -11,7 +11,9 @@ WRITTEN = "written"
 """The operation of a value that the student wrote and that passed. Its operand is the computed value."""
 SLIPPED = "slipped"
 """The same for a wrong value that the student went on from."""
-INEXACT = frozenset({"mul", "div", "power", "exp", "ln", "sqrt", "det", "noted"})
+UNWRITTEN = "unwritten"
+"""The same for a quantity of the table that the student left blank."""
+INEXACT = frozenset({UNWRITTEN, "mul", "div", "power", "exp", "ln", "sqrt", "det", "noted"})
 """The operations whose result may need rounding."""
 
 _DUST = 1e-9
@@ -26,6 +28,7 @@ _IN_FLOATS: dict[str, Callable[..., float]] = {
     **OPERATIONS,
     "at_least": lambda x, y: float(x >= y - _DUST),
     "noted": float,
+    UNWRITTEN: float,
 }
 
 
@@ -43,7 +46,8 @@ class Habits:
         scales, both = (10**decimals, 10 ** (decimals + 1)), (True, False)
         choices = (
             *product(scales[:1], _MODES[:2], [frozenset[str]()], (0,), both),
-            *product(scales, _MODES, (frozenset({"noted"}), INEXACT), (0, 1), both),
+            *product(scales, _MODES, (frozenset({UNWRITTEN, "noted"}), INEXACT), (0, 1), both),
+            *product(scales[:1], _MODES[:2], [frozenset({UNWRITTEN})], (0, 1), both),
         )
         self._habits = [_Habit(*choice) for choice in choices]
         self.usual = [i for i, h in enumerate(self._habits) if (h.scale, h.mode, h.route) == (scales[0], _MODES[0], 0)]

@@ -131,4 +131,6 @@ class _Marking:
         if self.allowance.tolerance:
             return []
         places = max((c.written.places or 0 for r in self.marked for c in r.cells if c.written), default=0)
-        return [r.step for r in self.wrong if all(is_coarse(cell, self.decimals, places) for cell in r.wrong)]
+        coarse = [r.step for r in self.wrong if all(is_coarse(cell, self.decimals, places) for cell in r.wrong)]
+        # A whole number is near the right value too easily for one such step to mean anything.
+        return coarse if places or len(coarse) == len(self.wrong) else []

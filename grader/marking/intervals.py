@@ -5,7 +5,7 @@ from itertools import product
 
 from reference.core.formula import OPERATIONS, Expr, fold
 
-from .habits import INEXACT, SLIPPED, WRITTEN
+from .habits import INEXACT, SLIPPED, UNWRITTEN, WRITTEN
 
 Interval = tuple[float, float]
 _ANYTHING = (-math.inf, math.inf)
@@ -34,7 +34,7 @@ class Intervals:
                 return (value := float(node.value)), value
             if node.op in (WRITTEN, SLIPPED):
                 return self._behind(node, operands[0])
-            bounds = _bounds(node.op, operands)
+            bounds = operands[0] if node.op == UNWRITTEN else _bounds(node.op, operands)
         except (ArithmeticError, ValueError):
             return _ANYTHING
         return self._widened(bounds) if node.op in INEXACT or node.op in ("add", "sub") else bounds

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reference.core import Algorithm, Row, Text, Trace, Value, Vector, noted, value_of
-from reference.core.formula import Expr, as_expr
+from reference.core import Algorithm, Row, Text, Trace, Value, Vector, value_of
+from reference.core.formula import Expr, as_expr, shortened
 
 from ..answers import Answer, Written
 from ..problems.task import Column, Task, quick
-from .habits import SLIPPED, WRITTEN
+from .habits import SLIPPED, UNWRITTEN, WRITTEN
 from .result import FAULTS, Verdict
 from .rounding import Allowance
 
@@ -105,7 +105,7 @@ class _CheckingRow(Row):
             return Expr(quick(written_value(cell)), WRITTEN, (cell.computed,))
         if cell.verdict == "wrong" and self.believe:
             return Expr(written_value(cell), SLIPPED, (cell.computed,))
-        jotted = noted(cell.computed)
+        jotted = Expr(shortened(cell.computed.value), UNWRITTEN, (cell.computed,))
         if self.redone.step <= self.replay.task.given:  # Some round the printed values, and some do not.
             return Expr(jotted.value, "either", (jotted, Expr(jotted.value)))
         return jotted

@@ -63,7 +63,13 @@ class Allowance:
         """One habit has to explain a whole vector, which leaves a slip in one cell nowhere to hide."""
         limit = _UNITS_FROM_A_HABIT
         gaps = [self._from_habits(written, own) for written, own, _ in cells]
-        best = min(zip(*gaps), key=lambda habit: sum(min(gap, 2 * limit) for gap in habit))
+
+        def misfit(habit: Sequence[float]) -> float:
+            off = [gap for gap in habit if gap >= 1]
+            is_one_slip = len(habit) > 2 and len(off) == 1 and off[0] > 2 * limit
+            return 1 if is_one_slip else sum(min(gap, 2 * limit) for gap in off)
+
+        best = min(zip(*gaps), key=misfit)
         usual = [min(cell[index] for index in self._habits.usual) for cell in gaps]
         return [own if own < 0.6 else gap for own, gap in zip(usual, best)]
 
