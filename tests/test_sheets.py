@@ -185,8 +185,8 @@ def test_moodle_gaps_accept_honest_rounding_and_anticipate_mistakes():
 
 def test_own_templates():
     course("007")
-    write("templates/sheet.html", "Mine: {{ who }}")
-    write("templates/sheet.typ", "Mine: #json(bytes(sys.inputs.document)).sheets.first().who")
+    write("templates/sheet.html", "Mine: {{ document.who }}")
+    write("templates/sheet.typ", "Mine: #json(bytes(sys.inputs.document)).who")
     assert sheet().status == 0
     assert (
         Path("sheets/students/007/sheet.html").read_text()

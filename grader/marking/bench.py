@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from reference.core import Algorithm, Iterative
+from reference.core.algorithm import flat
 
 from ..problems.cases import Case, cases
 from ..problems.variants import BROKEN_REPLAY
 from ..specs import Exercise
-from .comparing import Comparer, Comparison, Expected, Returned, returned
+from .comparing import Comparer, Comparison, Expected, Returned, returned, start_of
 from .explanations import MOST_ALTERNATIVES, Explanation, distinct, pairs
 from .failures import Failure
 
@@ -34,6 +36,7 @@ class Bench:
         self.comparer = Comparer(*bounds)
         self._any_order = exercise.fixed.get("order") == "any"
         self._expected: dict[tuple[Case, Explanation], list[Expected]] = {}
+        self._first_changes: dict[tuple[Case, Explanation], list[float] | None] = {}
         self._singles = [(mistake,) for mistake in self.public.model.mistakes]
         self._pairs = list(pairs(self.public.model.mistakes))
 
@@ -79,11 +82,11 @@ class Bench:
         return fitting(self._singles) or fitting(self._pairs)
 
     def _gives(self, case: Case, explanation: Explanation, got: Outcome) -> bool:
+        if isinstance(got, Returned) and not self._begins_alike(case, explanation, got):
+            return False
         runs = self._runs(case, explanation)
         if isinstance(got, Failure):
             return not runs and got.status == "crashed"
-        if len(runs) == 1 and not self._any_order and not self._may_match(got, runs[0]):
-            return False
         comparison = self.compare(case, got, explanation)
         if comparison is None or comparison.perfect:
             return comparison is not None
@@ -92,9 +95,22 @@ class Bench:
         both = (*comparison.lines[at : at + 1], *comparison.expected.lines[at : at + 1])
         return len(both) == 2 and all(any(map(math.isnan, line)) for line in both)
 
-    def _may_match(self, got: Returned, expected: Expected) -> bool:
-        """One number settles most of the few hundred candidates."""
-        if expected.overflowed or not (got.lines and got.lines[-1] and expected.lines and expected.lines[-1]):
-            return True
-        due = expected.lines[-1][-1]
-        return math.isnan(due) or self.comparer.near(got.lines[-1][-1], due)
+    def _begins_alike(self, case: Case, explanation: Explanation, got: Returned) -> bool:
+        """The first change settles most of the few hundred candidates, and spares running them to the end."""
+        if (case, explanation) not in self._first_changes:
+            self._first_changes[case, explanation] = self._first_change(case, explanation)
+        first = self._first_changes[case, explanation]
+        return first is None or got.final_only or any(self.comparer.close(line, first) for line in got.lines)
+
+    def _first_change(self, case: Case, explanation: Explanation) -> list[float] | None:
+        """None where a function that makes these mistakes need not give that line."""
+        model = case.model.mistaken(*explanation)
+        rearranged = self._any_order or any("result" in m.swaps for m in explanation) or any(model.alternatives())
+        if rearranged or not isinstance(model, Iterative):
+            return None
+        with suppress(*BROKEN_REPLAY):
+            start = start_of(model)
+            for past in model.steps():
+                if not self.comparer.close(line := flat([past[-1][model.returns[0]]]), start):
+                    return line if all(map(math.isfinite, line)) else None
+        return None

@@ -83,7 +83,7 @@ class Comparer:
         return abs(value - due) <= self.absolute + self.relative * abs(due)
 
     def close(self, line: Sequence[float], due: Sequence[float]) -> bool:
-        return len(line) == len(due) and (line == due or all(map(self.near, line, due)))
+        return len(line) == len(due) and all(map(self.near, line, due))
 
     def expected(self, model: Algorithm, trace: Trace) -> Expected:
         lines = [[float(x) for x in line] for line in model.result(trace)]

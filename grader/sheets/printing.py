@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -56,18 +57,19 @@ class _Printer:
         makers = {"solution.py": starter.script, "solution.ipynb": starter.notebook} if code else {}
         self._starters = {name: make(code, self._lang).encode() for name, make in makers.items()}
 
-    def __call__(self, job: int | str) -> None:
-        if job == FOR_THE_PRINTER:
-            files = {FOR_THE_PRINTER: pdf.pdf(self._typst, self._document(self._people))}
-        elif job == QUIZ:
-            files = {QUIZ: quiz_xml(self._assignment, self._options.moodle_variants, self._lang)}
-        else:
-            person, folder = self._people[int(job)], self._folders[int(job)]
-            files = {f"students/{folder}/{name}": data for name, data in self._handout(person).items()}
-            files[f"keys/{folder}.pdf"] = pdf.pdf(self._typst, self._document([person], key=True))
-        for name, data in files.items():
-            (self._stage / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._stage / name).write_bytes(data)
+    def __call__(self, index: int | None) -> Path | None:
+        """Writes one person's files, and gives the path of the sheet; for None, the quiz."""
+        if index is None:
+            (self._stage / QUIZ).write_bytes(quiz_xml(self._assignment, self._options.moodle_variants, self._lang))
+            return None
+        person, folder = self._people[index], self._stage / "students" / self._folders[index]
+        folder.mkdir(parents=True)
+        for name, data in self._handout(person).items():
+            (folder / name).write_bytes(data)
+        (self._stage / "keys" / f"{folder.name}.pdf").write_bytes(
+            pdf.pdf(self._typst, self._document(person, key=True))
+        )
+        return folder / "sheet.pdf"
 
     def _new_task(self, exercise: Exercise, student: str) -> Task:
         return Task(
@@ -77,41 +79,28 @@ class _Printer:
     def _tasks(self, person: Person) -> list[Task]:
         return [self._task(e, "" if e.is_code or e.problem else person.id) for e in self._assignment.exercises]
 
-    def _document(self, people: Sequence[Person], key: bool = False) -> dict[str, Any]:
-        lang, assignment = self._lang, self._assignment
-        are_groups = people[0].id in self._issued.groups
+    def _document(self, person: Person, key: bool = False) -> dict[str, Any]:
+        lang, assignment, is_group = self._lang, self._assignment, person.id in self._issued.groups
         title: Words = msg("Key: {title}", title=assignment.title) if key else assignment.title
         text = None if key or assignment.is_single else as_text(assignment.spec.text)
-
-        def who(person: Person) -> str:
-            return (
-                say(msg("Group {group}", group=person.id), lang)
-                if are_groups
-                else f"{person.name} · {person.id}".strip(" ·")
-            )
-
+        who: Words = msg("Group {group}", group=person.id) if is_group else f"{person.name} · {person.id}".strip(" ·")
         describe = self._in_key if key else self._on_sheet
         return {
             "lang": lang,
             "title": say(title, lang),
+            "who": say(who, lang),
             "text": markdown(say(text or "", lang)),
             "key": key,
-            "unnamed": are_groups and not key,
+            "unnamed": is_group and not key,
             "words": {"step": say(msg("step"), lang), "name": say(msg("Name and student number"), lang)},
-            "sheets": [{"who": who(p), "exercises": [describe(task, lang) for task in self._tasks(p)]} for p in people],
+            "exercises": [describe(task, lang) for task in self._tasks(person)],
         }
 
     def _handout(self, person: Person) -> dict[str, bytes]:
-        lang, document = self._lang, self._document([person])
+        lang, document = self._lang, self._document(person)
         try:
             page = render(
-                "sheet.html",
-                lang,
-                self._templates,
-                title=document["title"],
-                text=document["text"],
-                markup=as_html,
-                **document["sheets"][0],
+                "sheet.html", lang, self._templates, document=document, markup=as_html, title=document["title"]
             )
         except jinja2.TemplateError as error:
             raise Refusal(
@@ -144,14 +133,18 @@ def print_sheets(
     issue(issued, ids, options.jobs, progress(msg("Drawing variants")))
     with staged(options.out) as stage:
         printer = _Printer(issued, people, options, stage)
-        printer(0)  # A template that fails does so before the record changes.
+        (stage / "keys").mkdir()
+        first = printer(0)  # A template that fails does so before the record changes.
         issued.save()
         has_hand_work = not all(exercise.is_code for exercise in assignment.exercises)
-        jobs: list[int | str] = [FOR_THE_PRINTER, *[QUIZ] * has_hand_work, *range(1, len(people))]
-        report = progress(msg("Writing sheets"))
+        jobs = [*[None] * has_hand_work, *range(1, len(people))]
+        report, stack = progress(msg("Writing sheets")), pdf.Stack()
         rebuild = partial(_rebuilt, assignment.path, people, options, stage)
         # Typst has started threads by now, and a forked process would wait for them for ever.
-        workers = options.jobs if len(people) > _FEW else 1
-        for done, _ in enumerate(spread(printer, rebuild, jobs, workers, fork=False), 1):
+        rest = spread(printer, rebuild, jobs, options.jobs if len(people) > _FEW else 1, fork=False)
+        for done, sheet in enumerate(chain([first], rest)):
+            if sheet:
+                stack.add(sheet)
             report(done, len(jobs))
+        stack.save(stage / FOR_THE_PRINTER)
     return issued

@@ -1,4 +1,4 @@
-// Sheets and keys. `document.sheets` holds one student, or the whole class for the printer.
+// One student's sheet or, where `document.key` is true, its key.
 #let document = json(bytes(sys.inputs.document))
 #let words = document.words
 #let soft = luma(95)
@@ -165,21 +165,21 @@
   emph(exercise.remarks)
 }
 
-#for sheet in document.sheets {
-  set page(
-    paper: "a4",
-    margin: (x: 1.8cm, top: 1.6cm, bottom: 1.9cm),
-    footer: text(size: 9pt, fill: soft)[#document.title · #sheet.who #h(1fr) #context counter(page).display()],
-  )
-  counter(page).update(1)
-  grid(columns: (3fr, 2fr), gutter: 1.5em, align: (bottom, bottom + right), text(size: 16pt, weight: "bold", document.title), text(size: 12pt, sheet.who))
-  v(-0.3em)
-  line(length: 100%, stroke: 0.7pt)
-  if document.unnamed { block(above: 1.8em)[#words.name: #box(width: 1fr, repeat[.])] }
-  rich(document.text)
-  for (index, exercise) in sheet.exercises.enumerate() {
-    (if document.key { in-key } else { on-sheet })(index + 1, exercise)
-  }
-  // Printed on both sides, the next student's sheet has to start on a leaf of its own.
-  if sheet != document.sheets.last() { pagebreak(to: "odd") }
+#set page(
+  paper: "a4",
+  margin: (x: 1.8cm, top: 1.6cm, bottom: 1.9cm),
+  footer: text(size: 9pt, fill: soft)[#document.title · #document.who #h(1fr) #context counter(page).display()],
+)
+#grid(
+  columns: (3fr, 2fr),
+  gutter: 1.5em,
+  align: (bottom, bottom + right),
+  text(size: 16pt, weight: "bold", document.title), text(size: 12pt, document.who),
+)
+#v(-0.3em)
+#line(length: 100%, stroke: 0.7pt)
+#if document.unnamed { block(above: 1.8em)[#words.name: #box(width: 1fr, repeat[.])] }
+#rich(document.text)
+#for (index, exercise) in document.exercises.enumerate() {
+  (if document.key { in-key } else { on-sheet })(index + 1, exercise)
 }
