@@ -199,3 +199,8 @@ def test_a_jump_to_separating_weights_is_no_slip():
 def test_made_up_matrices_carry_nothing():
     identity = "1,0,0\n0,1,0\n0,0,1\n"
     assert marked("lecture-least-squares", f"AtA\n{identity}Atf\n1,2,3\ninv\n{identity}w\n1,2,3").score == 0
+
+
+def test_no_column_of_ones_is_named_even_where_the_other_weights_agree():
+    centred = spec("least-squares", data={"attributes": [[-1], [0], [1]], "target": [1, 2, 3]})
+    assert marked(centred, "w1,w2\n1,").mistakes == ("no-ones-column",)

@@ -80,7 +80,7 @@ class _Marking:
             notes.append(msg("The run ends at step {step}, so the rows after it are not marked.", step=self.reached))
         if self.unwritten:
             notes.append(msg("The table stops at step {step}, before the run is over.", step=self.reached))
-        account = self._account() if diagnose and (self.wrong or self.unwritten) else _Account()
+        account = self._account() if diagnose and first else _Account()
         return outcome(
             task.exercise,
             status,
