@@ -84,7 +84,7 @@ def _check_table(task: Task, lang: str, findings: Findings) -> None:
         )
     for mistake in hand_mistakes(model):
         if is_visible(exercise, model, task.trace, mistake):
-            trace = model.mistaken(mistake).run(task.trace[: task.given + 1] if task.given else ())
+            trace = task.run_with(mistake)
             findings.expect_named(
                 mark_file(task, "answer.csv", as_csv(trace_rows(model, trace, places, lang), lang)), mistake
             )

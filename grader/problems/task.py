@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
-from reference.core import Algorithm, Iterative, Problem, Quantity, Row, Trace, Value, Vector, value_of
+from reference.core import Algorithm, Iterative, Mistake, Problem, Quantity, Row, Trace, Value, Vector, value_of
 from reference.core.formula import Expr
 
 from ..specs import Exercise
@@ -117,6 +117,10 @@ class Task:
         grouped = groupby(range(1, rows + 1), lambda step: tuple(self.trace[min(step, self.length)]))
         blocks = [list(steps) for _, steps in grouped]
         return [Block(columns_in(self.model, self.trace[steps[0]]), steps) for steps in blocks]
+
+    def run_with(self, mistake: Mistake) -> Trace:
+        """The trace of a student who goes on from the given steps with this mistake."""
+        return self.model.mistaken(mistake).run(self.trace[: self.given + 1] if self.given else ())
 
     def caption(self, step: int) -> str:
         return re.sub(r"x\d+$", lambda example: subscripted(example[0]), self.model.caption(step))

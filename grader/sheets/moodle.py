@@ -51,9 +51,7 @@ class _Gaps:
         self._mistaken: list[tuple[Mistake, Trace]] = []
         for mistake in hand_mistakes(task.model):
             with suppress(*BROKEN_REPLAY):
-                self._mistaken.append(
-                    (mistake, task.model.mistaken(mistake).run(task.trace[: task.given + 1] if task.given else ()))
-                )
+                self._mistaken.append((mistake, task.run_with(mistake)))
 
     def gap(self, step: int, column: Column) -> str:
         """Empty for a value that is optional."""
