@@ -43,7 +43,8 @@ class Bench:
     def read(self, case: Case, value: Any) -> Outcome:
         if isinstance(value, Failure):
             return value
-        got, due = returned(case.model, value), self._runs(case, ())[0].lines
+        right = self._runs(case, ())[0]
+        got, due = returned(case.model, value, len(right.start)), right.lines
         is_last_alone = len(got.lines) == 1 < len(due) and self.comparer.close(got.lines[0], due[-1])
         return Returned(got.lines, final_only=True) if is_last_alone and isinstance(case.model, Iterative) else got
 

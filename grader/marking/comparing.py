@@ -11,6 +11,7 @@ from reference.core.algorithm import flat
 from ..problems.cases import Lines
 
 _MOST_ORDERS = 12
+_FLOAT = frozenset({float})
 
 
 def numbers_in(value: Any, depth: int = 0) -> list[float]:
@@ -19,7 +20,7 @@ def numbers_in(value: Any, depth: int = 0) -> list[float]:
         return [
             float(value) if type(value) in (float, bool) or (type(value) is int and abs(value) < 1e300) else math.nan
         ]
-    if all(type(x) is float for x in value):
+    if _FLOAT.issuperset(map(type, value)):
         return value
     return [x for item in value for x in numbers_in(item, depth + 1)]
 
@@ -31,11 +32,12 @@ class Returned:
     """One vector, where a history was asked for."""
 
 
-def returned(model: Algorithm, value: Any) -> Returned:
+def returned(model: Algorithm, value: Any, size: int) -> Returned:
+    """`size` is how many numbers an iterative algorithm has at each step."""
     if not isinstance(model, Iterative):
         several = len(model.returns) > 1 and isinstance(value, list) and len(value) == len(model.returns)
         return Returned([numbers_in(part) for part in (value if several else [value])])
-    size, items = len(start_of(model)), value if isinstance(value, list) else [value]
+    items = value if isinstance(value, list) else [value]
     if len(items) in (2, 3):  # Such as `return w, history`.
         histories = [x for x in items if isinstance(x, list) and {len(numbers_in(line)) for line in x} == {size}]
         items = histories[0] if len(histories) == 1 and size > 1 else items
@@ -83,7 +85,8 @@ class Comparer:
         return abs(value - due) <= self.absolute + self.relative * abs(due)
 
     def close(self, line: Sequence[float], due: Sequence[float]) -> bool:
-        return len(line) == len(due) and all(map(self.near, line, due))
+        # The distance settles a right line at once; no single difference exceeds it.
+        return len(line) == len(due) and (math.dist(line, due) <= self.absolute or all(map(self.near, line, due)))
 
     def expected(self, model: Algorithm, trace: Trace) -> Expected:
         lines = [[float(x) for x in line] for line in model.result(trace)]

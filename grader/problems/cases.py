@@ -25,7 +25,13 @@ _LONGEST_TRACED_RUN = 300
 class Case:
     algorithm: type[Algorithm]
     problem: Problem
+    trace: Trace
+    """The exact one."""
     hidden: bool = False
+
+    @classmethod
+    def of(cls, algorithm: type[Algorithm], problem: Problem, hidden: bool = False) -> "Case":
+        return cls(algorithm, problem, algorithm(problem.converted(quick)).run(), hidden)
 
     @cached_property
     def model(self) -> Algorithm:
@@ -34,10 +40,6 @@ class Case:
     @cached_property
     def arguments(self) -> dict[str, Any]:
         return self.model.arguments()
-
-    @cached_property
-    def trace(self) -> Trace:
-        return self.algorithm(self.problem.converted(quick)).run()
 
     @cached_property
     def lines(self) -> Lines:
@@ -74,7 +76,7 @@ def _differ(lines: Lines, others: Lines, by: float) -> bool:
 def public_case(exercise: Exercise) -> Case:
     """The example in the starter code. No seed enters it, so `check` and `grade` agree on it."""
     if exercise.problem:
-        return Case(exercise.algorithm, Task(exercise, exercise.problem).problem)
+        return Case.of(exercise.algorithm, Task(exercise, exercise.problem).problem)
     draws = Draws(exercise, exercise.id, replace(exercise.shape, for_code=True), exercise.fixed)
     case, _, _ = _pick(draws, set(), hidden=False)
     exercise.check_against(case.model)
@@ -100,7 +102,7 @@ def cases(exercise: Exercise, seed: str) -> list[Case]:
             revealable -= set() if hidden or index else never
             unrevealed = unrevealed & revealable - revealed
         if exercise.spec.extreme_cases and (extreme := exercise.algorithm(found[-1].problem).extreme()):
-            found.append(Case(exercise.algorithm, extreme, hidden))
+            found.append(Case.of(exercise.algorithm, extreme, hidden))
     return found
 
 
@@ -108,14 +110,14 @@ def _pick(draws: Draws, sought: set[Mistake], hidden: bool) -> tuple[Case, set[M
     """A sound case that reveals the most of these mistakes; those it reveals; those that no draw did."""
     best: tuple[Case, set[Mistake]] | None = None
     never = set(sought)
-    for count, (problem, _, _) in enumerate(draws):
-        case = Case(draws.exercise.algorithm, problem, hidden)
+    for count, (problem, _, trace) in enumerate(draws):
+        case = Case(draws.exercise.algorithm, problem, trace, hidden)
         if best is None or any(case.reveals(mistake) for mistake in sought - best[1]):
             revealed = {mistake for mistake in sought if case.reveals(mistake)}
             never -= revealed
-            if case.fragile:
+            if (is_better := best is None or len(revealed) > len(best[1])) and case.fragile:
                 draws.reject(msg("floating-point code gives the exact result"))
-            elif best is None or len(revealed) > len(best[1]):
+            elif is_better:
                 best = case, revealed
         if best and (best[1] == sought or count >= _SEARCH_FOR_REVEALING):
             break

@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import landlock
@@ -61,6 +62,8 @@ def call_filter() -> bytes:
     """A seccomp program. Every call that is not listed fails, among them sockets, signals and new processes."""
     allow, arg = pyseccomp.ALLOW, pyseccomp.Arg
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+    with suppress(OSError):  # From libseccomp 2.5 on: a search tree, which the kernel installs faster than a list.
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
     for call in _ALLOWED_CALLS:
         rules.add_rule(allow, call)
     # Old versions of Landlock let O_TRUNC empty a file that cannot be written.

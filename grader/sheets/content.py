@@ -21,7 +21,7 @@ def on_sheet(task: Task, lang: str) -> dict[str, Any]:
         "text_length": len(say(as_text(exercise.spec.text) or "", lang)),
     }
     if exercise.is_code:
-        case = Case(exercise.algorithm, task.problem)
+        case = Case(exercise.algorithm, task.problem, task.trace)
         code = {"signature": f"def {signature(exercise, case)}:", "example": starter.example(exercise, case, lang)}
         return content | {"code": code, "hand_in": say(starter.hand_in(exercise), lang)}
     if model.target == "binary" and len(model.X[0]) == 2:

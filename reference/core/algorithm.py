@@ -13,6 +13,7 @@ from .settings import Settings
 from .text import Text
 
 OVERFLOW = 1e100
+_PLAIN = frozenset({int, float, Fraction})
 
 
 @dataclass(frozen=True)
@@ -298,5 +299,9 @@ class Iterative(Algorithm):
 
 def flat(values: Iterable[Value]) -> list[Value]:
     """The plain numbers in some numbers and vectors."""
-    items = (x for value in values for x in (value.items if isinstance(value, Vector) else (value,)))
-    return [value_of(x) for x in items if x is not None]
+    return [
+        x if type(x) in _PLAIN else value_of(x)
+        for value in values
+        for x in (value.items if isinstance(value, Vector) else (value,))
+        if x is not None
+    ]

@@ -191,7 +191,9 @@ def value_of(x: Value) -> Value:
 
 def noted(x: Value) -> Value:
     """A value that a student would jot down: it is printed as a number, and it may get rounded."""
-    return _each("noted", x)
+    if type(x) is float or type(x) is int:  # Most values in a long run, and nothing happens to them.
+        return x
+    return Vector([noted(item) for item in x.items]) if isinstance(x, Vector) else apply("noted", x)
 
 
 def exp(x: Value) -> Value:
