@@ -1,5 +1,6 @@
 """One job spread over processes, none of which outlives the command."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,6 +8,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.queues import SimpleQueue
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -14,6 +17,7 @@ Done = TypeVar("Done")
 Progress = Callable[[int, int], None]
 """Told how many items are done, of how many."""
 
+_LARGEST_BATCH = 8
 _work: Any = None
 
 
@@ -21,8 +25,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _begin(rebuild: Callable[[], Any]) -> None:
+def _begin(rebuild: Callable[[], Any], free_cores: "SimpleQueue[int] | None") -> None:
     global _work
+    if free_cores and sys.platform == "linux":
+        os.sched_setaffinity(0, {free_cores.get()})
+    gc.freeze()  # A collection would touch, and so copy, every inherited page.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
     _work = _work or rebuild()  # A forked worker has inherited it.
@@ -39,25 +46,31 @@ def _do(items: Sequence[Any]) -> list[Any]:
     return [_work(item) for item in items]
 
 
-def spread(
-    work: Callable[[Item], Done],
-    rebuild: Callable[[], Callable[[Item], Done]],
-    items: Sequence[Item],
-    jobs: int,
-    fork: bool = True,
+def _batches(items: Sequence[Item], jobs: int) -> Iterator[Sequence[Item]]:
+    """Smaller towards the end, so that the processes finish together."""
+    at = 0
+    while at < len(items):
+        size = max(1, min(_LARGEST_BATCH, (len(items) - at) // (4 * jobs)))
+        yield items[at : at + size]
+        at += size
+
+
+def _in_pool(
+    work: Callable[[Item], Done], rebuild: Callable[[], Any], items: Sequence[Item], jobs: int, fork: bool
 ) -> Iterator[Done]:
-    """Results in the items' order. A process that is not forked calls `rebuild` for its own `work`."""
     global _work
-    if (jobs := min(jobs, len(items))) < 2:
-        yield from map(work, items)
-        return
     _work, others = work, set(multiprocessing.active_children())
     context = multiprocessing.get_context("fork" if fork and sys.platform == "linux" else "spawn")
-    with ProcessPoolExecutor(jobs, context, _begin, (rebuild,)) as pool:
+    jobs, free_cores = min(jobs, len(items)), None
+    if sys.platform == "linux" and fork and jobs == cores():
+        # A worker takes turns with its sandbox. Left free, both pairs often land on one core while another idles.
+        free_cores = context.SimpleQueue()
+        for core in os.sched_getaffinity(0):
+            free_cores.put(core)
+    with ProcessPoolExecutor(jobs, context, _begin, (rebuild, free_cores)) as pool:
         try:
-            size = max(1, min(8, len(items) // (16 * jobs)))
             # Not `map`: it cancels the rest on an error, and the pool then trips over its killed workers.
-            for future in [pool.submit(_do, items[at : at + size]) for at in range(0, len(items), size)]:
+            for future in [pool.submit(_do, batch) for batch in _batches(items, jobs)]:
                 yield from future.result()
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
@@ -65,3 +78,34 @@ def spread(
             raise
         finally:
             _work = None
+
+
+def spread(
+    work: Callable[[Item], Done],
+    rebuild: Callable[[], Callable[[Item], Done]],
+    items: Sequence[Item],
+    jobs: int,
+    fork: bool = True,
+    lost: Callable[[Item], Done] | None = None,
+) -> Iterator[Done]:
+    """Results in the items' order. A process that is not forked calls `rebuild` for its own `work`.
+
+    With `lost`, no work is done in this process, and `lost` gives the result of an item that kills its own.
+    """
+    if min(jobs, len(items)) < 2 and not lost:
+        yield from map(work, items)
+        return
+    done, alone = 0, False
+    while done < len(items):
+        try:
+            for result in _in_pool(work, rebuild, items[done : done + 1] if alone else items[done:], jobs, fork):
+                done += 1
+                yield result
+            alone = False
+        except BrokenProcessPool:
+            if not lost:
+                raise
+            if alone:  # Only an item that was tried by itself is known to be the cause.
+                yield lost(items[done])
+                done += 1
+            alone = not alone

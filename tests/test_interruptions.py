@@ -1,14 +1,18 @@
-"""After Ctrl-C, a kill or a full disk."""
+"""After Ctrl-C, a kill or a full disk, and when one of the grader's own processes dies."""
 
 import errno
 import os
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
+
+from grader.classroom.marker import StudentMarker
+from grader.marking.code import CodeMarker
+from grader.specs import load_exercise
 
 from .helpers import COMMAND, RIGHT_CODE, graded, grader, needs_confinement, scores, spec, write
 
@@ -53,7 +57,7 @@ def earlier():
 
 @pytest.mark.parametrize(
     ("stop", "jobs", "processes"),
-    [(signal.SIGINT, 1, 2), (signal.SIGINT, 2, 6), (signal.SIGKILL, 1, 2), (signal.SIGKILL, 2, 6)],
+    [(signal.SIGINT, 1, 3), (signal.SIGINT, 2, 6), (signal.SIGKILL, 1, 3), (signal.SIGKILL, 2, 6)],
 )
 def test_a_stopped_run_leaves_whole_results_and_no_process(earlier, stop, jobs, processes):
     for student in "ab":
@@ -84,3 +88,31 @@ def test_a_full_disk(earlier, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", full)
     ran = grader("grade", "task.yaml", "class", "--out", "out", "--jobs", 1)
     assert ran.status == 2 and "No space left" in ran.err and outputs() == earlier
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_worker_that_dies_costs_no_other_student_and_gives_no_zero(monkeypatch, jobs):
+    def mark(marker, student, cache, real=StudentMarker.mark):
+        if student.id == "always" or (student.id == "once" and not Path("died/once").exists()):
+            write(f"died/{student.id}", "")
+            os.kill(os.getpid(), signal.SIGKILL)
+        return real(marker, student, cache)
+
+    others = [f"{letter}{n}" for letter in "az" for n in range(6)]
+    for student in ("always", "once", *others):
+        write(f"class/{student}/a.py", RIGHT_CODE)
+    monkeypatch.setattr(StudentMarker, "mark", mark)
+    marks = scores(graded("linear-sgd-code", "class", "--jobs", jobs))
+    assert marks == {"always": None, "once": 10} | dict.fromkeys(others, 10)
+    assert "ended abruptly" in Path("out/index.html").read_text()
+
+
+def test_templates_that_die_are_replaced_and_none_is_left():
+    with closing(CodeMarker([load_exercise("linear-sgd-code")], "", True, ahead=2)) as marker:
+        templates = next(iter(marker._sandboxes.values())).templates
+        for _ in range(2):  # First while they wait, and then while one is in use.
+            for template in templates.launched:
+                template.kill()
+                template.wait()
+            assert marker.mark({"a.py": RIGHT_CODE.encode()})["linear-sgd-code"].score == 10
+    assert templates.launched and not any(is_running(template.pid) for template in templates.launched)

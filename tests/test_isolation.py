@@ -160,7 +160,7 @@ def memory_of(pid):
 def test_the_template_never_holds_a_seed_a_source_or_the_reference():
     with closing(CodeMarker([load_exercise("linear-sgd-code")], "a-very-private-seed", True)) as marker:
         assert marker.mark({"a.py": f"{RIGHT_CODE}# a-students-own-words".encode()})["linear-sgd-code"].score == 10
-        template = b"".join(memory_of(next(iter(marker._sandboxes.values()))._template.pid))
+        template = b"".join(memory_of(next(iter(marker._sandboxes.values())).templates.launched[0].pid))
     assert b"numpy.random" in template
     assert [
         secret for secret in (b"a-very-private-seed", b"a-students-own-words", b"wrong-sign") if secret in template

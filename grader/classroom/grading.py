@@ -94,7 +94,8 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
 
     with staged(out) as stage, ExitStack() as stack:
         setting = Setting(out, stage, lang, options.confined, options.fresh)
-        worker = stack.enter_context(closing(Worker(assignment, setting)))
+        ahead = 0 if before and not options.fresh else min(options.jobs, len(jobs))  # A rerun may need no sandbox.
+        worker = stack.enter_context(closing(Worker(assignment, setting, ahead)))
         (stage / "feedback").mkdir()
         (out / cache.FOLDER).mkdir(exist_ok=True)
         if unrecorded := ", ".join(worker.marker.unrecorded()):
@@ -102,7 +103,9 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
                 msg("No record of sheets was found for {ids}, so the numbers were drawn from the seed.", ids=unrecorded)
             )
         marked: list[Marked] = []
-        for student in spread(worker, partial(Worker, assignment.path, setting), jobs, options.jobs):
+        for student in spread(worker, partial(Worker, assignment.path, setting), jobs, options.jobs, lost=worker.lost):
+            if not marked:
+                overview.prepare(lang)
             marked.append(student)
             progress(len(marked), len(jobs))
         moved: list[Words] = [

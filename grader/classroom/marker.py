@@ -40,18 +40,18 @@ def fault() -> Words:
 
 
 class StudentMarker:
-    def __init__(self, assignment: Assignment, confined: bool) -> None:
+    def __init__(self, assignment: Assignment, confined: bool, ahead: int) -> None:
         self._issued = record_for(assignment)
         self._hand = [exercise for exercise in assignment.exercises if not exercise.is_code]
         self._code = [exercise for exercise in assignment.exercises if exercise.is_code]
         self._exercises, seed = assignment.exercises, self._issued.assignment.seed
-        self.code_marker = CodeMarker(self._code, seed, confined)
         self._digests = {e.id: exercise_digest(e, seed, confined) for e in assignment.exercises}
         self._task = lru_cache(maxsize=2048)(self._new_task)
         self._issued_tasks = cache(self._new_issued_tasks)
         for exercise in self._hand:  # A spec that cannot be used is reported once, and not for each student.
             if exercise.problem or not self._issued.students(exercise):
                 self._task(exercise, "")
+        self.code_marker = CodeMarker(self._code, seed, confined, ahead)
 
     def unrecorded(self) -> list[str]:
         """The generated exercises for which no sheets are on record."""

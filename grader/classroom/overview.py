@@ -1,5 +1,6 @@
 """The instructor's files: what to reteach, the grades, and the results as data."""
 
+import importlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from typing import Any
 from ..files.workbooks import Heading, workbook_bytes
 from ..files.writing import csv_bytes, inert
 from ..marking.result import FORMAT, Status, points
-from ..reports.pages import render
+from ..reports.pages import environment, render
 from ..specs import Assignment
 from ..text import Words, msg, number, say
 
@@ -71,6 +72,12 @@ def _exercise_summary(assignment: Assignment, index: int, students: Sequence[Mar
         "first_errors": Counter(mark.first_error for mark in marks if mark.first_error).most_common(5),
         "unexplained": sorted(groups.values(), key=len, reverse=True),
     }
+
+
+def prepare(lang: str) -> None:
+    """Loads what the overview needs while the workers are busy, so that no core idles for it at the end."""
+    environment(lang).get_template("index.html")
+    importlib.import_module("xlsxwriter")
 
 
 def write_overview(

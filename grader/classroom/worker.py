@@ -9,7 +9,7 @@ from typing import Any
 from ..marking.result import Result, grader_error, points
 from ..reports.pages import Section, environment, feedback_page, total
 from ..specs import Assignment, load_assignment
-from ..text import Words
+from ..text import Words, msg
 from .cache import StudentCache
 from .marker import StudentMarker, fault
 from .matching import Student
@@ -34,10 +34,11 @@ class Setting:
 
 
 class Worker:
-    def __init__(self, assignment: Assignment | Path, setting: Setting) -> None:
+    def __init__(self, assignment: Assignment | Path, setting: Setting, ahead: int = 0) -> None:
+        """`ahead` is how many forks of this process will need a sandbox at once."""
         self._assignment = assignment if isinstance(assignment, Assignment) else load_assignment(assignment)
         self._setting = setting
-        self.marker = StudentMarker(self._assignment, setting.confined)
+        self.marker = StudentMarker(self._assignment, setting.confined, ahead)
         for template in ("feedback.html", "result.html", "page.html", "style.css"):
             environment(setting.lang).get_template(template)  # Compiled once, before workers fork.
 
@@ -53,9 +54,15 @@ class Worker:
         except OSError:
             raise  # A full disk ends the run, and leaves the earlier results.
         except Exception:
-            return self._reported(
-                job, [grader_error(e, fault()) for e in self._assignment.exercises], [], remarked=True
-            )
+            return self._unmarked(job, fault())
+
+    def lost(self, job: Job) -> Marked:
+        """For a student whose marking ends the process that does it."""
+        cause = msg("The process that marked this submission ended abruptly, twice. It may have run out of memory.")
+        return self._unmarked(job, cause)
+
+    def _unmarked(self, job: Job, cause: Words) -> Marked:
+        return self._reported(job, [grader_error(e, cause) for e in self._assignment.exercises], [], remarked=True)
 
     def _reported(self, job: Job, results: Sequence[Result], flags: Sequence[Words], remarked: bool) -> Marked:
         student, lang = job.student, self._setting.lang

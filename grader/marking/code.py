@@ -1,7 +1,7 @@
 """Marking one student's code against a class's benches."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from itertools import groupby
 
 from ..answers.programs import Program
@@ -25,16 +25,23 @@ def check_libraries(exercise: Exercise) -> None:
 class CodeMarker:
     """Close it when done: it keeps a template process for each set of libraries."""
 
-    def __init__(self, exercises: Sequence[Exercise], seed: str, confined: bool) -> None:
+    def __init__(self, exercises: Sequence[Exercise], seed: str, confined: bool, ahead: int = 1) -> None:
+        """The sandboxes get ready for `ahead` processes while the cases are chosen."""
         for exercise in exercises:
             check_libraries(exercise)
         self._confined = confined
         self._sandboxes: dict[tuple[str, ...], Sandbox] = {}
-        self.benches = {exercise.id: Bench(exercise, seed) for exercise in exercises}
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            for exercise in exercises:
+                with suppress(OSError):  # `mark` tries again, and reports it.
+                    self._sandbox(exercise.libraries, ahead)
+            self.benches = {exercise.id: Bench(exercise, seed) for exercise in exercises}
+            on_failure.pop_all()
 
-    def _sandbox(self, libraries: tuple[str, ...]) -> Sandbox:
+    def _sandbox(self, libraries: tuple[str, ...], ahead: int = 0) -> Sandbox:
         if libraries not in self._sandboxes:
-            self._sandboxes[libraries] = open_sandbox(libraries, self._confined)
+            self._sandboxes[libraries] = open_sandbox(libraries, self._confined, ahead)
         return self._sandboxes[libraries]
 
     def close(self) -> None:

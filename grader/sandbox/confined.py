@@ -1,27 +1,15 @@
 """The Linux sandbox: a template process forks a confined child for each student."""
 
 import json
-import os
 import select
 import socket
-import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from . import libraries, policy
-from .process import (
-    MOST_REPLY_BYTES,
-    START_SECONDS,
-    Budget,
-    Child,
-    Sandbox,
-    SandboxFault,
-    Stopped,
-    environment,
-    interpreter,
-)
+from .process import MOST_REPLY_BYTES, Budget, Child, Sandbox, SandboxFault, Stopped
+from .templates import Templates, has_ended
 
 _POLL_MS = 50
 
@@ -29,61 +17,42 @@ _POLL_MS = 50
 class ConfinedSandbox(Sandbox):
     confined = True
 
-    def __init__(self, allowed: tuple[str, ...]) -> None:
-        self._allowed = allowed
-        self._launch()
-
-    def _launch(self) -> None:
-        names, paths = libraries.closure(self._allowed)
-        rules = policy.file_rules(paths)
-        self.control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self.control.settimeout(START_SECONDS)
-        with theirs:
-            settings = (theirs.fileno(), rules, policy.call_filter().hex())
-            self._template = subprocess.Popen(
-                interpreter("template", libraries.real(self._allowed), names, *settings),
-                pass_fds=(theirs.fileno(), rules),
-                env=environment(),
-                cwd="/",
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,  # Ctrl-C must not look like a student's crash.
-            )
-        os.close(rules)
+    def __init__(self, allowed: tuple[str, ...], ahead: int) -> None:
+        self.templates = Templates(allowed, ahead)
+        self._control: socket.socket | None = None
 
     def start(self, memory_mb: int, cpu_seconds: float) -> Child:
-        if self._template.poll() is not None:
-            self.close()
-            self._launch()
-        ours, theirs = socket.socketpair()
+        if self._control is None or has_ended(self._control):
+            self._let_go()
+            self._control = self.templates.take()
+        control, (ours, theirs) = self._control, socket.socketpair()
         try:
             with theirs:
-                socket.send_fds(self.control, [json.dumps([memory_mb, cpu_seconds]).encode()], [theirs.fileno()])
-            reply = self.control.recv(4096).decode()
+                socket.send_fds(control, [json.dumps([memory_mb, cpu_seconds]).encode()], [theirs.fileno()])
+            reply = control.recv(4096).decode()
         except OSError as error:
             reply = str(error)
         if not reply.isdigit():
             ours.close()
-            self.close()
+            self._let_go()
             raise SandboxFault(reply or "the template process ended")
-        child = _ConfinedChild(self, ours, int(reply))
+        child = _ConfinedChild(control, ours, int(reply))
         child.await_start()
         return child
 
-    def is_alive(self) -> bool:
-        """The template says nothing unasked, so a readable socket is a closed one."""
-        return not select.select([self.control], [], [], 0.05)[0]
+    def _let_go(self) -> None:
+        if self._control:
+            self._control.close()
+        self._control = None
 
     def close(self) -> None:
-        self.control.close()
-        self._template.kill()  # Its child dies with it.
-        self._template.wait()
+        self._let_go()
+        self.templates.close()
 
 
 class _ConfinedChild(Child):
-    def __init__(self, sandbox: ConfinedSandbox, channel: socket.socket, pid: int) -> None:
-        self._sandbox, self._channel, self._pid = sandbox, channel, pid
+    def __init__(self, control: socket.socket, channel: socket.socket, pid: int) -> None:
+        self._control, self._channel, self._pid = control, channel, pid
         self._buffer = bytearray()
         self._cpu_clock = ~pid << 3 | 2  # The kernel's id for the CPU time of all a process's threads.
         self._cpu = self._queued = 0.0
@@ -114,7 +83,7 @@ class _ConfinedChild(Child):
         return self._queued - before
 
     def _ended(self) -> Exception:
-        return Stopped("exit") if self._sandbox.is_alive() else SandboxFault("the template process ended")
+        return SandboxFault("the template process ended") if has_ended(self._control, _POLL_MS) else Stopped("exit")
 
     def send(self, request: dict[str, Any], budget: Budget) -> None:
         data = memoryview(json.dumps(request).encode() + b"\n")
@@ -145,5 +114,5 @@ class _ConfinedChild(Child):
 
     def close(self) -> None:
         with suppress(OSError):
-            self._sandbox.control.send(b"end", socket.MSG_NOSIGNAL)
+            self._control.send(b"end", socket.MSG_NOSIGNAL)
         self._channel.close()

@@ -33,11 +33,12 @@ def protection() -> Protection:
     return Protection(version, None if version else msg("the kernel does not offer Landlock"))
 
 
-def open_sandbox(libraries: tuple[str, ...], confined: bool) -> Sandbox:
+def open_sandbox(libraries: tuple[str, ...], confined: bool, ahead: int = 0) -> Sandbox:
+    """`ahead` is how many processes, this one or its forks, are about to use it."""
     if confined:
         from .confined import ConfinedSandbox
 
-        return ConfinedSandbox(libraries)
+        return ConfinedSandbox(libraries, ahead)
     from .portable import PortableSandbox
 
     return PortableSandbox(libraries)
