@@ -1,10 +1,9 @@
-"""Grading a class's code, beside a fresh interpreter and a bare fork that only run it."""
+"""Grading a class's code, beside a fresh interpreter and a bare fork that only run it, on 1 core and on 2."""
 
 import json
 import shutil
 import sys
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -14,7 +13,13 @@ from grader.specs import load_exercise
 
 from .timing import GRADER, timed
 
-_ROUNDS = 3
+_ROUNDS = 15
+_RATIOS = (
+    ("fresh interpreter", "grade on 1"),
+    ("grade on 1", "bare fork on 1"),
+    ("grade on 1", "grade on 2"),
+    ("bare fork on 1", "bare fork on 2"),
+)
 _EXERCISES = ("linear-sgd-code", "perceptron-code")
 _RIGHT = (Path(__file__).parents[1] / "submissions/ada-allright/solution.py").read_text()
 _BUGS = (
@@ -43,10 +48,14 @@ def run(path):
             pass
 """
 _FORKS = """
-for path in sys.argv[1:]:
-    if os.fork() == 0:
+cores = len(os.sched_getaffinity(0))
+share = next((n for n in range(1, cores) if os.fork() == 0), 0)
+for path in sys.argv[1 + share :: cores]:
+    if (child := os.fork()) == 0:
         run(path)
         os._exit(0)
+    os.waitpid(child, 0)
+for _ in range(0 if share else cores - 1):
     os.wait()
 """
 _FRESH = """
@@ -72,47 +81,56 @@ def write_class(folder: Path, size: int) -> list[str]:
     return paths
 
 
+def write_assignment(folder: Path) -> int:
+    """Also the calls that the baselines make, and says how many there are."""
+    (folder / "code.yaml").write_text(f"seed: speed\nexercises: [{', '.join(_EXERCISES)}]\n")
+    benches = [Bench(load_exercise(id), "speed") for id in _EXERCISES]
+    calls = [(b.exercise.function, list(case.arguments.values())) for b in benches for case in (*b.visible, *b.hidden)]
+    (folder / "calls.json").write_text(json.dumps(calls))
+    return len(calls)
+
+
+def grade(folder: Path, submissions: str, cores: int, again: bool = False, memory: bool = False) -> tuple[float, float]:
+    if not again:
+        shutil.rmtree(folder / "out", ignore_errors=True)
+    command = [*GRADER, "grade", "code.yaml", submissions, "--out", "out", "--jobs", str(cores)]
+    return timed(command, cores, folder, memory)
+
+
+def one_round(folder: Path, paths: list[str], number: int) -> dict[str, float]:
+    """Milliseconds a submission. The rounds share the class among them for the slow fresh interpreter."""
+    share = paths[number % len(paths) :: _ROUNDS]
+    fresh = timed([sys.executable, "-c", _FRESH, _CALL + "run(sys.argv[1])", *share], 1, folder)[0]
+    seconds = {"fresh interpreter": fresh * len(paths) / len(share)}
+    order = (2, 1) if number % 2 else (1, 2)  # A drift in the machine's speed must favour neither.
+    for cores in order:
+        seconds[f"bare fork on {cores}"] = timed([sys.executable, "-c", _CALL + _FORKS, *paths], cores, folder)[0]
+    for cores in order:
+        seconds[f"grade on {cores}"] = grade(folder, "class", cores)[0]
+    seconds["grade again on 2"] = grade(folder, "class", 2, again=True)[0]
+    return {label: 1000 * taken / len(paths) for label, taken in seconds.items()}
+
+
+def summary(values: list[float]) -> str:
+    return f"{median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
+
+
 def main(size: int = 500, large: int = 5000) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "code.yaml").write_text(f"seed: speed\nexercises: [{', '.join(_EXERCISES)}]\n")
-        benches = [Bench(load_exercise(id), "speed") for id in _EXERCISES]
-        calls = [
-            (b.exercise.function, list(case.arguments.values())) for b in benches for case in (*b.visible, *b.hidden)
-        ]
-        (folder / "calls.json").write_text(json.dumps(calls))
-        paths = write_class(folder / "class", size)
-
-        def grade(submissions: str, cores: int, watch_memory: bool = False) -> tuple[float, float]:
-            return timed(
-                [*GRADER, "grade", "code.yaml", submissions, "--out", "out", "--jobs", str(cores)],
-                cores,
-                folder,
-                watch_memory,
-            )
-
-        baselines = {"fresh interpreter": [_FRESH, _CALL + "run(sys.argv[1])"], "bare fork": [_CALL + _FORKS]}
-        runs: defaultdict[str, list[float]] = defaultdict(list)
-        for _ in range(_ROUNDS):
-            for label, arguments in baselines.items():
-                runs[label].append(timed([sys.executable, "-c", *arguments, *paths], 1, folder)[0])
-            for label, cores in (("grader, one core", 1), ("grader, two cores", 2)):
-                shutil.rmtree(folder / "out", ignore_errors=True)
-                runs[label].append(grade("class", cores)[0])
-            runs["rerun with nothing changed"].append(grade("class", 2)[0])
+        calls, paths = write_assignment(folder), write_class(folder / "class", size)
+        rounds = [one_round(folder, paths, number) for number in range(_ROUNDS)]
         students = json.loads((folder / "out/results.json").read_text())["students"]
         perfect = sum(student["score"] == student["max_score"] for student in students)
-        print(f"{size} submissions with {len(calls)} calls each, {perfect} with full marks")
-        for label, times in runs.items():
-            print(f"{label}: {1000 * median(times) / size:.1f} ms each")
-        fresh, fork, one, two, _ = map(median, runs.values())
-        print(f"{fresh / one:.1f} times the fresh interpreter's rate, at {one / fork:.1f} times the bare fork's cost")
-        print(f"two cores give {one / two:.2f} times one")
+        print(f"{size} submissions with {calls} calls each, {perfect} with full marks; median of {_ROUNDS} rounds")
+        for label in rounds[0]:
+            print(f"{label}: {summary([each[label] for each in rounds])} ms a submission")
+        for slower, faster in _RATIOS:
+            print(f"{slower} / {faster}: {summary([each[slower] / each[faster] for each in rounds])}")
         if large:
-            shutil.rmtree(folder / "out")
             write_class(folder / "large", large)
-            seconds, memory = grade("large", 2, watch_memory=True)
-            print(f"{large} submissions, two cores: {1000 * seconds / large:.1f} ms each, {memory:.0f} MB in all")
+            seconds, memory = grade(folder, "large", 2, memory=True)
+            print(f"{large} submissions on 2: {1000 * seconds / large:.1f} ms each, {memory:.0f} MB in all")
 
 
 if __name__ == "__main__":
