@@ -110,7 +110,7 @@ def check(
     elif not (callable(answer) if task.exercise.is_code else isinstance(answer, Iterable)):
         raise Refusal(msg("A code exercise takes a function, and a hand exercise takes rows."))
     elif callable(answer):
-        result = mark_attempts(_HereCaller(answer), [Attempt(Bench(task.exercise, seed), [""])])[task.exercise.id]
+        result = mark_attempts(_HereCaller(answer), [Attempt(Bench.of(task.exercise, seed), [""])])[task.exercise.id]
     else:
         try:
             result = mark_table(task, read_answer(task, _table(task, answer)))

@@ -14,6 +14,15 @@ from .helpers import CONFINED, RIGHT_CODE, ROOT, C, grader, on_lecture_data, spe
 
 SOLUTIONS = (ROOT / "tests/solutions.py").read_text()
 CODE_EXERCISES = [a.exercises[0] for a in bundled() if a.is_single and a.exercises[0].is_code]
+SHUFFLED = RIGHT_CODE.replace("x, f in zip(X, y)", "x, f in [(X[i], y[i]) for i in np.random.permutation(len(y))]")
+NO_ONE = RIGHT_CODE.replace("np.append(x, 1)", "x")
+COLUMN = f"""{SOLUTIONS}
+def linear_gd(X, y, w0, beta, epochs):
+    w = w0
+    for _ in range(epochs):
+        w = w + beta * ones(X).T @ (y - ones(X) @ w)
+        yield w
+"""
 UPDATE = "w = w + beta * (f - w @ a) * a"
 
 
@@ -61,11 +70,16 @@ def test_an_independent_solution_scores_full_marks_on_many_seeds(exercise):
         ("linear-sgd", RIGHT_CODE, "w = w + beta", "w += beta", "aliased-history"),
         ("linear-sgd", RIGHT_CODE, "range(epochs)", "range(epochs + 1)", "epoch-count"),
         ("linear-sgd", RIGHT_CODE, "range(epochs)", "range(1, epochs)", "epoch-count"),
+        ("linear-sgd", RIGHT_CODE, "range(epochs)", "range(1)", "epoch-count"),
         ("linear-sgd", RIGHT_CODE, UPDATE, "w = (w + beta * (f - w @ a) * a).astype(int)", "integer-truncation"),
         ("linear-sgd", RIGHT_CODE, "beta * (f - w @ a) * a", "2 * beta * (w @ a - f) * a", "wrong-sign doubled-update"),
         ("linear-sgd", RIGHT_CODE, "beta * ", "beta * 0.77 * ", ""),
         ("linear-gd", SOLUTIONS, "beta * (y - ones(X) @ w0)", "beta / len(y) * (y - ones(X) @ w0)", "mean-gradient"),
         ("linear-gd", SOLUTIONS, "(y - ones(X) @ w0) @", "(y[:, None] - ones(X) @ w0).sum(axis=1) @", "broadcasting"),
+        ("linear-gd", COLUMN, "    w = w0\n", "    w = w0.reshape(-1, 1)\n", "broadcasting"),
+        ("linear-sgd", NO_ONE, "= w0, []", "= w0[:-1], []", "bias-left-out"),
+        ("linear-sgd", NO_ONE, "= w0, []", "= np.zeros(X.shape[1]), []", "ignores-w0 bias-left-out"),
+        ("perceptron", NO_ONE, "= w0, []", "= w0[:-1], []", "bias-left-out"),
         ("perceptron", RIGHT_CODE, ">= 0", "> 0", "strict-threshold"),
         ("perceptron", RIGHT_CODE, "(w @ a >= 0) != c", "(2 * c - 1) * (w @ a) <= 0", "updates-on-boundary"),
         ("perceptron", RIGHT_CODE, "(2 * c - 1)", "c", "zero-one-labels"),
@@ -112,11 +126,35 @@ def test_final_weights_only(marker):
 
 
 def test_any_order_that_visits_each_example_once():
-    free = spec("linear-sgd", answer="code", order="any")
-    shuffled = RIGHT_CODE.replace("x, f in zip(X, y)", "x, f in [(X[i], y[i]) for i in np.random.permutation(len(y))]")
+    free, shuffled = spec("linear-sgd", answer="code", order="any"), SHUFFLED
     assert checked(free, shuffled)["score"] == 10 > checked("linear-sgd-code", shuffled)["score"]
     assert checked(free, shuffled.replace("permutation(len(y))", "randint(len(y), size=len(y))"))["score"] < 10
     assert checked(free, shuffled.replace("beta * ", "2 * beta * "))["mistakes"] == ["doubled-update"]
+
+
+FINAL = {"return history": "return w"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "score", "mistakes"),
+    [
+        (FINAL, 5, ["final-only"]),
+        (FINAL | {"f - w @ a": "w @ a - f"}, 2.5, ["wrong-sign", "final-only"]),
+        (FINAL | {"beta * ": "beta * 0.77 * "}, 0, ["final-only"]),
+        ({"w = w + beta": "w += beta"}, 5, ["aliased-history"]),
+        ({"            history.append(w)": "        history.append(w)"}, 5, ["epoch-history"]),
+        ({"history.append(w)": "history.append(np.roll(w, 1))"}, 5, ["bias-first"]),
+        ({"beta * ": "beta * (1 if len(y) < 4 else 0.77) * "}, 0, []),
+    ],
+)
+def test_shuffled_code_that_hides_its_steps_earns_what_it_would_in_order(changes, score, mistakes):
+    def marked(source, **keys):
+        for old, new in changes.items():
+            source = source.replace(old, new, 1)
+        result = checked(spec("linear-sgd", answer="code", **keys), source)
+        return result["score"], result["mistakes"]
+
+    assert marked(SHUFFLED, order="any") == marked(RIGHT_CODE) == (score, mistakes)
 
 
 def test_floats_that_break_the_lectures_tie_differently_lose_nothing():

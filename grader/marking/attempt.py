@@ -51,7 +51,6 @@ class Attempt:
         self._outcomes: dict[Case, Outcome] = {}
         self._comparisons: dict[Case, Comparison] = {}
         self._recovered: dict[Case, Returned] = {}
-        self._final_only = False
 
     def call(self, caller: Caller, cases: Sequence[Case]) -> None:
         for case, value in zip(cases, caller.call(self.function, [case.arguments for case in cases])):
@@ -61,9 +60,27 @@ class Attempt:
 
     def call_visible(self, caller: Caller) -> None:
         self.call(caller, self.bench.visible)
-        self._final_only = any(isinstance(got, Returned) and got.final_only for got in self._outcomes.values())
-        if self._final_only and (failed := self._failed(self.bench.visible)):
+        failed = self._failed(self.bench.visible)
+        if failed and not self._moved_to_miniature(caller) and self._final_only:
             self._recover_steps(caller, failed[0])
+
+    @property
+    def _final_only(self) -> bool:
+        """On a short case, a history that is too short looks like final weights; the longer cases tell."""
+        results = [got for got in self._outcomes.values() if isinstance(got, Returned)]
+        return any(got.final_only for got in results) and all(len(got.lines) < 2 for got in results)
+
+    def _moved_to_miniature(self, caller: Caller) -> bool:
+        """Shuffled examples cannot be followed in a result that hides its steps. On a few, every order is tried."""
+        if not self.bench.miniature or self._comparisons.keys() != self._outcomes.keys() or self._explanations():
+            return False
+        earlier = self.bench, self._outcomes, self._comparisons
+        self.bench, self._outcomes, self._comparisons = self.bench.miniature, {}, {}
+        self.call(caller, self.bench.visible)
+        if self._explanations() or (self._final_only and not self._failed(self.bench.visible)):
+            return True
+        self.bench, self._outcomes, self._comparisons = earlier
+        return False
 
     def _recover_steps(self, caller: Caller, case: Case) -> None:
         """A function that gives only its last weights gives each step's, if it is stopped there."""
@@ -79,6 +96,11 @@ class Attempt:
     def _failed(self, cases: Sequence[Case]) -> list[Case]:
         return [case for case in cases if case not in self._comparisons or not self._comparisons[case].perfect]
 
+    def _explanations(self) -> list[explanations.Explanation]:
+        failed = self._failed(list(self._outcomes))
+        failed_first = dict.fromkeys([*failed, *self._outcomes])
+        return self.bench.explain([(case, self._outcomes[case]) for case in failed_first]) if failed else []
+
     def _share(self, found: Sequence[explanations.Explanation]) -> float:
         credit = float(explanations.credit(self.exercise, found))
 
@@ -86,6 +108,8 @@ class Attempt:
             got, comparison = self._outcomes[case], self._comparisons.get(case)
             if comparison is None or isinstance(got, Failure):
                 return 0
+            if got.final_only and found and not self._final_only:
+                return credit
             mistaken = self.bench.compare(case, got, found[0]) if found and not comparison.perfect else None
             share = comparison.share + (1 - comparison.share) * credit * (mistaken.share if mistaken else 0)
             return share * float(self.exercise.credit(FINAL_ONLY)) if got.final_only else share
@@ -97,9 +121,7 @@ class Attempt:
     def result(self) -> Result:
         bench, notes = self.bench, list(self.function.notes)
         shown, hidden = self._failed(bench.visible), self._failed(bench.hidden)
-        failed = [*shown, *hidden]
-        failed_first = dict.fromkeys([*failed, *self._outcomes])
-        found = bench.explain([(case, self._outcomes[case]) for case in failed_first]) if failed else []
+        failed, found = [*shown, *hidden], self._explanations()
         share, ids = self._share(found), explanations.ids(found)
         failure = next((got for case in failed if isinstance(got := self._outcomes[case], Failure)), None)
         if self._final_only:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from reference.core import Algorithm, Iterative
+from reference.core import Algorithm, Iterative, Trace
 from reference.core.algorithm import flat
 
 from ..problems.cases import Case, cases
@@ -15,15 +16,15 @@ from ..specs import Exercise
 from .comparing import Comparer, Comparison, Expected, Returned, returned, start_of
 from .explanations import MOST_ALTERNATIVES, Explanation, distinct, pairs
 from .failures import Failure
+from .orders import followed, in_every_order
 
 _USUAL_TOLERANCE = 1e-6
 Outcome = Returned | Failure
 
 
 class Bench:
-    def __init__(self, exercise: Exercise, seed: str) -> None:
+    def __init__(self, exercise: Exercise, everything: Sequence[Case]) -> None:
         self.exercise = exercise
-        everything = cases(exercise, seed)
         self.public = everything[0]
         # The lecture's own data has ties that floats break differently. Such a case is shown, but not scored.
         sound = [case for case in everything if not case.fragile]
@@ -40,6 +41,21 @@ class Bench:
         self._singles = [(mistake,) for mistake in self.public.model.mistakes]
         self._pairs = list(pairs(self.public.model.mistakes))
 
+    @staticmethod
+    def of(exercise: Exercise, seed: str) -> "Bench":
+        return Bench(exercise, cases(exercise, seed))
+
+    @cached_property
+    def miniature(self) -> "Bench | None":
+        """Where the order is free: the cases cut so small that a result can be judged without seeing its steps."""
+        small = [
+            Case.of(case.algorithm, problem, case.hidden)
+            for case in (*self.visible, *self.hidden)
+            if self._any_order and isinstance(case.model, Iterative) and (problem := case.model.miniature())
+        ]
+        bench = _Miniature(self.exercise, small) if small else None
+        return bench if bench and bench.visible and bench.hidden else None
+
     def read(self, case: Case, value: Any) -> Outcome:
         if isinstance(value, Failure):
             return value
@@ -51,14 +67,17 @@ class Bench:
     def _runs(self, case: Case, explanation: Explanation) -> list[Expected]:
         """Every equally right result; none if the mistaken algorithm raises an error."""
         if (case, explanation) not in self._expected:
-            problems = (case.model.problem, *islice(case.model.alternatives(), MOST_ALTERNATIVES))
-            models = [case.algorithm(problem).mistaken(*explanation) for problem in problems]
             try:
-                traces = [model.run() if explanation or i else case.trace for i, model in enumerate(models)]
-                self._expected[case, explanation] = list(map(self.comparer.expected, models, traces))
+                runs = self._traced(case, explanation)
+                self._expected[case, explanation] = [self.comparer.expected(*run) for run in runs]
             except BROKEN_REPLAY:
                 self._expected[case, explanation] = []
         return self._expected[case, explanation]
+
+    def _traced(self, case: Case, explanation: Explanation) -> Iterable[tuple[Algorithm, Trace]]:
+        problems = (case.model.problem, *islice(case.model.alternatives(), MOST_ALTERNATIVES))
+        models = [case.algorithm(problem).mistaken(*explanation) for problem in problems]
+        return [(model, model.run() if explanation or i else case.trace) for i, model in enumerate(models)]
 
     def compare(self, case: Case, got: Returned, explanation: Explanation = ()) -> Comparison | None:
         found = [self.comparer.compare(case.model, got, expected) for expected in self._runs(case, explanation)]
@@ -66,7 +85,8 @@ class Bench:
             model: Algorithm = case.model.mistaken(*explanation)
             assert isinstance(model, Iterative)
             try:
-                found.append(self.comparer.compare(model, got, self.comparer.in_own_order(model, got)))
+                own = self.comparer.expected(*followed(model, got.lines, self.comparer.close))
+                found.append(self.comparer.compare(model, got, own))
             except BROKEN_REPLAY:
                 return found[0]
         return found[0] if len(found) == 1 else max(found, key=lambda comparison: comparison.share, default=None)
@@ -115,3 +135,11 @@ class Bench:
                 if not self.comparer.close(line := flat([past[-1][model.returns[0]]]), start):
                     return line if all(map(math.isfinite, line)) else None
         return None
+
+
+class _Miniature(Bench):
+    def _traced(self, case: Case, explanation: Explanation) -> Iterable[tuple[Algorithm, Trace]]:
+        model = case.model.mistaken(*explanation)
+        if len(explanation) > 1 or not isinstance(model, Iterative):  # Pairs are too many to try in every order.
+            return super()._traced(case, explanation)
+        return in_every_order((model, [model.start()]))

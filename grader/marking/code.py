@@ -36,7 +36,7 @@ class CodeMarker:
             for exercise in exercises:
                 with suppress(OSError):  # `mark` tries again, and reports it.
                     self._sandbox(exercise.libraries, ahead)
-            self.benches = {exercise.id: Bench(exercise, seed) for exercise in exercises}
+            self.benches = {exercise.id: Bench.of(exercise, seed) for exercise in exercises}
             on_failure.pop_all()
 
     def _sandbox(self, libraries: tuple[str, ...], ahead: int = 0) -> Sandbox:

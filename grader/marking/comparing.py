@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from reference.core import Algorithm, Iterative, Row, Trace
+from reference.core import Algorithm, Iterative, Trace
 from reference.core.algorithm import flat
 
 from ..problems.cases import Lines
 
-_MOST_ORDERS = 12
 _FLOAT = frozenset({float})
 
 
@@ -107,7 +106,9 @@ class Comparer:
         if not isinstance(model, Iterative):
             return Comparison(expected, lines, [i < len(lines) and self.close(lines[i], d) for i, d in enumerate(due)])
         if got.final_only:
-            return Comparison(expected, lines, [self.close(lines[0], due[-1] if due else expected.start)])
+            # A history of single numbers is read as one vector, so a mistake that gives one must be read so too.
+            last = [x for line in due for x in line] if due and len(due[0]) == 1 < len(lines[0]) else None
+            return Comparison(expected, lines, [self.close(lines[0], last or (due[-1] if due else expected.start))])
         if model.rests:
             lines = [lines[step - 1] for step in self._changes(lines, expected.start)]
         elif len(lines) > 1 and self._leads_with_start(lines, expected):
@@ -123,30 +124,3 @@ class Comparer:
         if self.close(lines[0], expected.start):
             return one_more or not expected.lines or not self.close(expected.lines[0], expected.start)
         return one_more and lines[0] == lines[-1]  # The start was recorded, and then overwritten in place.
-
-    def in_own_order(self, model: Iterative, got: Returned) -> Expected:
-        """The run that takes the examples in the order that the function seems to have taken them."""
-        best: tuple[Iterative, list[Row]] = model, [model.start()]
-        for lines in (got.lines, got.lines[1:]):
-            runs = [(model, [model.start()])]
-            for line in lines:
-                runs = [
-                    (option, [*past, row])
-                    for earlier, past in runs
-                    if not earlier.finished(past)
-                    for option in earlier.reorderings(len(past))
-                    if self.close(line, flat([(row := _stepped(option, past))[model.returns[0]]]))
-                ][:_MOST_ORDERS]
-                if not runs:
-                    break
-                best = max(best, runs[0], key=lambda run: len(run[1]))
-        chosen, past = best
-        while not chosen.finished(past):
-            chosen = next(iter(chosen.reorderings(len(past))))
-            past = [*past, _stepped(chosen, past)]
-        return self.expected(chosen, past)
-
-
-def _stepped(model: Algorithm, past: Trace) -> Row:
-    model.step(row := Row(), past)
-    return row

@@ -296,6 +296,10 @@ class Iterative(Algorithm):
         """This algorithm with each example that may come at `step`; several if the order is free."""
         return (self,)
 
+    def miniature(self) -> Problem | None:
+        """This problem, cut so small that every order of its examples can be tried."""
+        return None
+
 
 def flat(values: Iterable[Value]) -> list[Value]:
     """The plain numbers in some numbers and vectors."""

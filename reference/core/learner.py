@@ -92,6 +92,10 @@ class Learner(Linear, Iterative):
                 model.chosen = (*self.chosen, index)
                 yield model
 
+    def miniature(self) -> Problem:
+        few = Problem(self.problem.attributes[:3], self.y[:3], self.problem.parameters)
+        return few.having(epochs=min(2, self.p.epochs))
+
     def prefix(self, step: int) -> Problem:
         if self.batch:
             return self.problem.having(epochs=step)

@@ -58,6 +58,16 @@ BIAS_LEFT_OUT = Mistake(
     ),
     combine=lambda m, right, w, a: right(w[:-1], a[:-1]),
 )
+NO_BIAS = Mistake(
+    BIAS_LEFT_OUT.id,
+    Text(
+        "Your model has no bias. Append a 1 to each example, and keep all the given weights.",
+        "W Twoim modelu nie ma wyrazu wolnego. Dopisz 1 do każdego przykładu i zachowaj wszystkie podane wagi.",
+    ),
+    "code",
+    extended=lambda m, right, x: x,
+    start=lambda m, right: Row({name: Vector(vector[:-1]) for name, vector in right().items()}),
+)
 BIAS_FIRST = Mistake(
     "bias-first",
     Text(
@@ -113,6 +123,15 @@ EPOCH_COUNT = Mistake(
     epochs=lambda m, right: right() + 1,
 )
 EPOCH_SHORT = EPOCH_COUNT.swapping(epochs=lambda m, right: right() - 1)
+ONE_EPOCH = Mistake(
+    EPOCH_COUNT.id,
+    Text(
+        "You always run one epoch. Repeat it as many times as the argument epochs says.",
+        "Wykonujesz zawsze jedną epokę. Powtórz ją tyle razy, ile podaje argument epochs.",
+    ),
+    "code",
+    epochs=lambda m, right: 1,
+)
 NO_STOPPING_RULE = Mistake(
     "no-stopping-rule",
     Text(
@@ -265,6 +284,19 @@ SEQUENTIAL_UPDATE = Mistake(
     step=_one_weight_at_a_time,
 )
 
+
+def _one_column_for_each_target(
+    model: Any, right: Callable[[Trace], list[list[Value]]], trace: Trace
+) -> list[list[Value]]:
+    """Weights kept as a column grow into a matrix, and each column of that learns one target as every example's."""
+    columns = []
+    for target in model.y:
+        column = model.mistaken()
+        column.y = [target] * len(model.y)
+        columns.append(right(column.run()))
+    return [[x for weight in zip(*step) for x in weight] for step in zip(*columns)]
+
+
 BIAS = (BIAS_LEFT_OUT, BIAS_FIRST)
 LEARNING = (
     *BIAS,
@@ -274,8 +306,10 @@ LEARNING = (
     IGNORES_W0,
     EPOCH_COUNT,
     EPOCH_SHORT,
+    ONE_EPOCH,
     ALIASED_HISTORY,
     BIAS_REPORTED_FIRST,
+    NO_BIAS,
 )
 GRADIENT = (
     WRONG_SIGN,
@@ -292,6 +326,7 @@ BATCH = (
     BROADCASTING.swapping(
         errors=lambda m, right, predictions: [total(m.error(y, h) for h in predictions) for y in m.y]
     ),
+    BROADCASTING.swapping(result=_one_column_for_each_target),
 )
 SIGMOID = (
     NO_SIGMOID,
