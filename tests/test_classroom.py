@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from python_calamine import CalamineWorkbook
 
+from grader.files.writing import staged
+
 from .helpers import RIGHT_CODE, SGD_TABLE, graded, grader, scores, spec, write, zipped
 
 RIGHT, HALF = SGD_TABLE, SGD_TABLE[: SGD_TABLE.index("5,5.71")]
@@ -222,6 +224,78 @@ def test_a_name_is_not_enough_where_someone_withdrawn_has_it_too():
     roster = write("r.csv", f"id,name,skreslony\n007,{ONE},0\n008,{ONE},1\n")
     write(f"class/{ONE}/{FILE}", RIGHT)
     assert scores(graded("lecture-sgd", "class", "--roster", roster)) == {"007": None, ONE: 6}
+
+
+def group_work(work):
+    people = ((1, ONE, "z", "Zespół 1/2"), (2, TWO, "l", "Zespół 1/2"), (3, "Ola Cicha", "o", "Zespół 3"))
+    lines = (f"Participant {n},{name},{mail}@example.org,{group},\n" for n, name, mail, group in people)
+    write("w.csv", "Identifier,Full name,Email address,Group,Grade\n" + "".join(lines))
+    write("r.csv", ROSTER)
+    return write("a.zip", zipped({f"Zespół 12_3_assignsubmission_file/{name}": text for name, text in work.items()}))
+
+
+def test_a_moodle_groups_work_counts_for_each_member():
+    def feedback():
+        return zipfile.ZipFile("out/moodle-feedback.zip").namelist()
+
+    download, options = group_work({FILE: RIGHT}), ("--roster", "r.csv", "--gradebook", "w.csv")
+    assert scores(graded("lecture-sgd", download, *options)) == {"007": 6, "008": 6, "009": 0}
+    assert [row[-1] for row in rows("out/moodle-worksheet.csv")[1:]] == ["6", "6", "0"]
+    assert feedback() == ["Zespół 12_3_assignsubmission_file_/feedback.html"]
+    write("out/overrides.yaml", "students: {'007': {comment: For you alone}}")
+    graded("lecture-sgd", download, *options)
+    assert feedback() == [] and "have different feedback" in index()
+    write("out/overrides.yaml", "identify: {Zespół 12_3: [008, 009]}")
+    assert scores(graded("lecture-sgd", download, "--roster", "r.csv")) == {"007": 0, "008": 6, "009": 6}
+
+
+def test_a_group_may_answer_any_members_variant():
+    spec("linear-sgd", seed="s", generate={"steps": 3})
+    weights = grader("solve", "task.yaml", "--student", "008", "--json").json["weights"]
+    table = "step,w1,w2,w3\n" + "".join(f"{n},{','.join(map(str, w))}\n" for n, w in enumerate(weights, 1))
+    students = graded("task.yaml", group_work({"task.csv": table}), "--roster", "r.csv", "--gradebook", "w.csv")
+    assert [s["results"][0]["status"] for s in students.values()] == ["correct", "correct", "missing"]
+
+
+def test_one_of_several_teams_assignments():
+    files = {"007/Lab 1/Version 1": RIGHT, "007/Lab 2/Version 3": HALF, "008/Lab 2/Version 1": HALF}
+    download = write("a.zip", zipped({f"Przesłane pliki/{folder}/{FILE}": table for folder, table in files.items()}))
+    command = ("grade", "lecture-sgd", download, "--out", "out")
+    assert "several assignments: Lab 1, Lab 2" in grader(*command).err
+    assert "Did you mean “Lab 1”?" in grader(*command, "--teams-assignment", "Lap 1").err
+    assert scores(graded("lecture-sgd", download, "--teams-assignment", "lab 1")) == {"007": 6, "008": 0}
+    assert "other assignments: Lab 2." in index()
+    assert scores(graded(write("b.yaml", "title: Lab 2\nexercises: [lecture-sgd]"), download)) == {"007": 3, "008": 3}
+
+
+@pytest.mark.parametrize("layout", ["moodle 4.1", "canvas", "teams", "wrapped folders"])
+def test_a_download_inside_a_folder_or_a_zip_is_not_one_student(layout):
+    download = zipped(DOWNLOADS[layout])
+    for holder in (write("saved/hw.zip", download).parent, write("a.zip", zipped({"hw.zip": download}))):
+        ran = grader("grade", "lecture-sgd", holder, "--out", "out", "--roster", write("r.csv", ROSTER))
+        assert ran.status == 2 and "hw.zip is a whole class's download" in ran.err
+    write("saved/008.csv", RIGHT)
+    assert scores(graded("lecture-sgd", "saved"))["008"] == 6
+
+
+def test_a_stray_file_with_a_students_name_is_not_taken_for_nothing_sent():
+    write("class/007.csv", RIGHT)
+    write("class/Zmyslony_Lukasz_skan.pdf", "")
+    assert scores(graded("lecture-sgd", "class", "--roster", write("r.csv", ROSTER))) == {
+        "007": 6,
+        "008": None,
+        "009": 0,
+    }
+    assert "may be the author of Zmyslony_Lukasz_skan.pdf" in index()
+
+
+def test_a_second_run_into_one_folder_is_refused_and_spoils_nothing():
+    write("class/007.csv", RIGHT)
+    with staged(Path("out")) as stage:
+        write(stage / "first.txt", "whole")
+        ran = grader("grade", "lecture-sgd", "class", "--out", "out")
+    assert ran.status == 2 and "Another run" in ran.err and Path("out/first.txt").read_text() == "whole"
+    assert scores(graded("lecture-sgd", "class")) == {"007": 6}
 
 
 def test_a_page_that_cannot_be_drawn_does_not_stop_the_class(monkeypatch):

@@ -27,6 +27,7 @@ NEEDED = (
     "pydantic",
     "yaml",
     "click",
+    "filelock",
     "jinja2",
     "charset_normalizer",
     "landlock",

@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -118,6 +119,15 @@ def _read(entry: Entry, archive: zipfile.ZipFile | None) -> bytes:
             return member.read(info.file_size)
     except _ZIP_ERRORS:
         raise _unopenable(entry) from None
+
+
+def entries_inside(entry: Entry) -> list[Entry]:
+    """Only for their names. None for a file that does not open as a zip."""
+    with suppress(Refusal, *_ZIP_ERRORS):
+        if entry.regular and entry.name.lower().endswith(".zip"):
+            with zipfile.ZipFile(entry.source if entry.member is None else io.BytesIO(_read(entry, None))) as archive:
+                return list(_in_zip(archive, ""))
+    return []
 
 
 def _unopenable(entry: Entry) -> Refusal:

@@ -10,7 +10,7 @@ from ..files.tables import TABLES, WORKBOOKS, folded, read_tables
 from ..text import Refusal
 from .archives import Entry
 
-_VERSION_FOLDER = re.compile(r"(?i)(?:version|wersja) (\d{1,4})")
+VERSION_FOLDER = re.compile(r"(?i)(?:version|wersja) (\d{1,4})")
 _COPY_NUMBER = re.compile(r"(?:-| ?\(|[_ -]v)(\d{1,2})\)?$")
 
 
@@ -18,7 +18,7 @@ def oldest_first(files: Sequence[tuple[Entry, bytes]]) -> dict[str, bytes]:
     """By Teams's version folder, Canvas's upload number, the date, and then a number added to the name."""
 
     def age(entry: Entry) -> tuple[list[int], int, float, int, str]:
-        versions = [int(match[1]) for part in entry.parts[:-1] if (match := _VERSION_FOLDER.fullmatch(part))]
+        versions = [int(match[1]) for part in entry.parts[:-1] if (match := VERSION_FOLDER.fullmatch(part))]
         copy = _COPY_NUMBER.search(PurePosixPath(entry.name).stem)
         return versions, entry.revision, entry.modified // 60, int(copy[1]) if copy else 0, entry.name
 

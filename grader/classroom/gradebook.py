@@ -1,8 +1,6 @@
 """The teacher's own Moodle worksheet or Canvas gradebook, with only the grades filled in."""
 
-import io
 import re
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -53,6 +51,14 @@ class Gradebook:
         except Unusable:
             return None
 
+    def members(self, group: str) -> list[str]:
+        """The numbers in the group that a download's folder is named after, if the assignment is for groups."""
+        at = self._named("group", "grupa")
+        groups = {n: "".join(self._table.rows[person.row][at:][:1]) for n, person in self.people.items() if at >= 0}
+        # The download drops the marks that a file's name cannot hold.
+        alike = {name for name in groups.values() if name and folded(name) == folded(group)}
+        return [n for n, name in groups.items() if name == group or {name} == alike]
+
     def is_graded(self, number: str) -> bool:
         return any(cell.strip() for cell in self._table.rows[self.people[number].row][self._column :][:1])
 
@@ -66,13 +72,3 @@ class Gradebook:
                 maximum = self._maximum(row)
                 row[self._column] = shown(score * maximum / full if maximum and full else score, 2)
         return csv_bytes(rows, self._table.separator, "utf-8-sig" if self.platform == "moodle" else "utf-8")
-
-
-def moodle_feedback(pages: Mapping[tuple[str, str], Path]) -> bytes:
-    """From each (name, participant number) to a page. Moodle splits the folder's name at underscores."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for (name, number), page in pages.items():
-            plain = re.sub(r"[_/\\]", " ", name).strip(". ")
-            archive.write(page, f"{plain}_{number}_assignsubmission_file_/feedback.html")
-    return data.getvalue()

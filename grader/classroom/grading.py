@@ -15,11 +15,13 @@ from ..specs.assignment import OVERRIDES_FILE
 from ..text import Refusal, Words, msg, number
 from . import cache, overview
 from .archives import list_entries
-from .gradebook import Gradebook, moodle_feedback
-from .intake import submissions
+from .gradebook import Gradebook
+from .intake import refuse_wrapped_downloads, submissions
 from .matching import Matched, match
 from .overrides import Overrides, StudentOverride, starter
 from .overview import Marked
+from .teams import one_teams_assignment
+from .uploads import write_for_platform
 from .worker import Job, Setting, Worker
 
 
@@ -32,6 +34,7 @@ class Options:
     roster: Path | None = None
     gradebook: Path | None = None
     column: str | None = None
+    teams_assignment: Sequence[str] = ()
     overrides: Path | None = None
     confined: bool = True
     fresh: bool = False
@@ -56,11 +59,12 @@ def _students(assignment: Assignment, options: Options, overrides: Overrides) ->
     found, strays = submissions(list_entries(options.submissions, options.out), ids, known)
     if not found:
         raise Refusal(msg("{path} holds no submissions.", path=str(options.submissions)))
-    matched = match(found, people, withdrawn, gradebook, overrides.identify)
+    refuse_wrapped_downloads(found, ids, known)
+    found, passed_over = one_teams_assignment(found, assignment.title, options.teams_assignment)
+    matched = match(found, strays, people, withdrawn, gradebook, overrides.identify)
     matched.notices += overrides.unused({s.id for s in matched.students}, {submission.label for submission in found})
-    if strays:
-        matched.all_matched = False
-        matched.notices.append(msg("Files that belong to no student: {names}.", names=", ".join(strays)))
+    if passed_over:
+        matched.notices.append(msg("Passed over as other assignments: {names}.", names=", ".join(passed_over)))
     if silent := [str(s) for s in matched.students if not s.may_be_author_of and not s.sent_files]:
         matched.notices.append(msg("Sent nothing: {ids}.", ids=", ".join(silent)))
     return matched, gradebook
@@ -113,37 +117,12 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
             for s in marked
             if before.get(s.id, s.score) != s.score
         ]
+        for_platform, left_out = write_for_platform(stage, assignment, gradebook, matched, marked)
+        notices += left_out
         overview.write_overview(stage, assignment, marked, notices, moved, lang)
         overview.write_results(stage, assignment, marked, options.confined)
-        for_platform = _write_for_platform(stage, assignment, gradebook, matched, marked)
         if not own_file.exists() and not options.overrides:
             (stage / OVERRIDES_FILE).write_text(starter(assignment, lang), "utf-8")
     for gone in {f"{file_name(id)}.html" for id in before} - {*pages}:
         (out / "feedback" / gone).unlink(missing_ok=True)
     return Report(marked, notices, moved, [out / name for name in for_platform])
-
-
-def _may_upload(gradebook: Gradebook, number: str, marked: Marked, all_matched: bool) -> bool:
-    """A zero for no answer goes only into an empty cell, and only if no file could be this student's answer."""
-    if any(mark.score or mark.status != "missing" for mark in marked.marks):
-        return True
-    return all_matched and not marked.flags and not gradebook.is_graded(number)
-
-
-def _write_for_platform(
-    stage: Path, assignment: Assignment, gradebook: Gradebook | None, matched: Matched, results: Sequence[Marked]
-) -> list[str]:
-    files, students = {}, list(zip(matched.students, results))
-    if gradebook:
-        scores = {
-            number: marked.score
-            for student, marked in students
-            if (number := student.gradebook_number) and _may_upload(gradebook, number, marked, matched.all_matched)
-        }
-        name = "moodle-worksheet.csv" if gradebook.platform == "moodle" else "canvas-gradebook.csv"
-        files[name] = gradebook.filled(scores, overview.full_score(assignment))
-    if pages := {student.moodle: stage / "feedback" / marked.page for student, marked in students if student.moodle}:
-        files["moodle-feedback.zip"] = moodle_feedback(pages)
-    for name, data in files.items():
-        (stage / name).write_bytes(data)
-    return list(files)

@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 
 from ..answers.programs import CODE
 from ..files.tables import TABLES, folded
-from .archives import Entry
+from ..text import Refusal, msg
+from .archives import Entry, entries_inside
 
 _MOODLE = re.compile(r"(?P<name>.*)_(?P<number>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
 _CANVAS = re.compile(r"(?P<name>[^\W\d_][^_]*?)(?:_(?:LATE|late))?_(?P<number>\d+)_(?P<upload>\d+)_(?P<file>.+)")
@@ -33,25 +34,48 @@ def id_candidates(label: str) -> list[str]:
     return [*(word for word in re.split(r"[\s_-]+", label) if re.search(r"\d{3}", word)), *re.findall(r"\d{3,}", label)]
 
 
+def _has_id(label: str, known: Collection[str]) -> bool:
+    return any(key.casefold() in known for key in (label, *id_candidates(label)))
+
+
 def submissions(
     entries: Sequence[Entry], exercise_ids: Sequence[str], known: Collection[str]
 ) -> tuple[list[Submission], list[str]]:
     """Also the files that are nobody's. `known` are the roster's identifiers, in lower case."""
-    entries, strays = _unwrapped(list(entries), exercise_ids, known)
+    entries, strays, from_teams = _unwrapped(list(entries), exercise_ids, known)
     found: dict[str, Submission] = {}
     for entry in entries:
         if placed := _place(entry, exercise_ids, known):
             submission, inner = placed
+            submission.platform = submission.platform or ("teams" if from_teams else "")
             found.setdefault(submission.label, submission).entries.append(inner)
         else:
             strays.append(entry.name)
     return list(found.values()), strays
 
 
+def refuse_wrapped_downloads(found: Sequence[Submission], exercise_ids: Sequence[str], known: Collection[str]) -> None:
+    """Only where there is nothing else, so that no student's own zip can stop the class."""
+
+    def is_download(submission: Submission) -> bool:
+        if submission.platform or _has_id(submission.label, known) or len(submission.entries) > 1:
+            return False
+        inner = submissions(entries_inside(submission.entries[0]), exercise_ids, known)[0]
+        return sum(bool(each.platform) or _has_id(each.label, known) for each in inner) > 1
+
+    if all(map(is_download, found)):
+        raise Refusal(
+            msg(
+                "{name} is a whole class's download. Pass that zip itself, not what holds it.",
+                name=found[0].entries[0].name,
+            )
+        )
+
+
 def _unwrapped(
     entries: list[Entry], exercise_ids: Sequence[str], known: Collection[str]
-) -> tuple[list[Entry], list[str]]:
-    """Without the folders that hold the whole class."""
+) -> tuple[list[Entry], list[str], bool]:
+    """Without the folders that hold the whole class; the files left outside; and whether the last was Teams's."""
     strays: list[str] = []
     for _ in range(_MOST_WRAPPERS):
         tops = {entry.parts[0] for entry in entries if entry.parts[1:] or _place(entry, exercise_ids, known)}
@@ -64,8 +88,8 @@ def _unwrapped(
         strays += [entry.name for entry in entries if entry.parts[0] != wrapper]
         entries = [replace(e, parts=e.parts[1:]) for e in entries if e.parts[0] == wrapper and e.parts[1:]]
         if folded(wrapper) in _TEAMS_SUBMITTED:
-            break
-    return entries, strays
+            return entries, strays, True
+    return entries, strays, False
 
 
 def _wraps_a_class(entries: Sequence[Entry], exercise_ids: Sequence[str], known: Collection[str]) -> bool:
@@ -108,8 +132,7 @@ def _place(entry: Entry, exercise_ids: Sequence[str], known: Collection[str]) ->
     label = path.stem
     for id in sorted(exercise_ids, key=len, reverse=True):
         label = re.sub(rf"(?i)[-_. ]*{re.escape(id)}[-_. ]*", "", label)
-    has_id = any(key.casefold() in known for key in (label, *id_candidates(label)))
     is_work = path.suffix.lower() in (*CODE, *TABLES, ".zip") and not _NOT_A_STUDENT.fullmatch(folded(label))
-    if has_id or (label and is_work):
+    if _has_id(label, known) or (label and is_work):
         return Submission(label, label, is_loose_file=path.suffix.lower() != ".zip" and "(" not in label), entry
     return None

@@ -69,7 +69,7 @@ class StudentMarker:
             return [outcome(exercise, "limit", notes=(refusal.words,)) for exercise in exercises], [refusal.words]
         files = oldest_first(contents.files)
         code = {name: data for name, data in files.items() if name.lower().endswith(CODE)} if self._code else {}
-        results, used = self._mark_hand(student.id, files, cache)
+        results, used = self._mark_hand(student, files, cache)
         results |= self._mark_code(code, cache)
         flags = list(contents.problems)
         unused = [name for name in (*files, *contents.others) if name not in used and name not in code]
@@ -92,7 +92,7 @@ class StudentMarker:
         return results
 
     def _mark_hand(
-        self, student: str, files: Mapping[str, bytes], cache: StudentCache
+        self, student: Student, files: Mapping[str, bytes], cache: StudentCache
     ) -> tuple[dict[str, Result], set[str]]:
         named, unnamed = tables_by_exercise(files, [exercise.id for exercise in self._hand])
         results, used = {}, set()
@@ -131,9 +131,10 @@ class StudentMarker:
     def _new_task(self, exercise: Exercise, owner: str) -> Task:
         return Task(exercise, self._issued.problem(exercise, owner))
 
-    def _mark_file(self, exercise: Exercise, student: str, name: str, data: bytes, cache: StudentCache) -> Result:
+    def _mark_file(self, exercise: Exercise, student: Student, name: str, data: bytes, cache: StudentCache) -> Result:
         issued = self._issued.students(exercise)
-        owners = [""] if exercise.problem else [student] if student in issued else self._issued.groups or [student]
+        authors = student.team or [student.id]  # A group may have solved any member's variant.
+        owners = [""] if exercise.problem else [id for id in authors if id in issued] or self._issued.groups or authors
         tasks = [self._task(exercise, owner) for owner in owners]
         key = digest(self._digests[exercise.id], repr([task.problem for task in tasks]), name, data)
         if result := cache.get(key):
@@ -144,17 +145,17 @@ class StudentMarker:
         if owners == self._issued.groups:
             result = replace(result, notes=(*result.notes, msg("Marked as group {group}.", group=owner)))
         elif result.status == "incorrect" and not exercise.problem:
-            result = replace(result, flags=self._other_variants(tasks[0], student, name, data, result))
+            result = replace(result, flags=self._other_variants(tasks[0], authors, name, data, result))
         return cache.put(key, result)
 
     def _new_issued_tasks(self, exercise: Exercise) -> Sequence[tuple[str, Task]]:
         return [(student, self._new_task(exercise, student)) for student in self._issued.students(exercise)]
 
-    def _other_variants(self, task: Task, student: str, name: str, data: bytes, own: Result) -> tuple[Words, ...]:
+    def _other_variants(self, task: Task, authors: list[str], name: str, data: bytes, own: Result) -> tuple[Words, ...]:
         answer = read_file(task, name, data)
         steps = sorted(step for step in answer if step > task.given)[:2]
         for other, theirs in self._issued_tasks(task.exercise):
-            if other != student and any(agrees(theirs, answer[step], step) for step in steps):
+            if other not in authors and any(agrees(theirs, answer[step], step) for step in steps):
                 score = mark_table(theirs, answer, diagnose=False).score or 0
                 if score > (own.score or 0) and score >= _FITS_ANOTHER_VARIANT * own.max_score:
                     return (msg("The answer fits the variant issued to {id}.", id=other),)

@@ -1,17 +1,19 @@
 """Joining submissions to the people on the roster. A name joins them only where it can mean nobody else."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from pathlib import PurePosixPath
 
 from ..files.roster import Person
-from ..files.tables import folded
 from ..text import Words, msg
 from .archives import Entry
+from .directory import Directory, name_words
 from .gradebook import Gradebook
 from .intake import Submission, id_candidates
+
+Identify = Mapping[str, Sequence[str]]
+"""The ids of a submission's authors, by its label."""
 
 
 @dataclass
@@ -25,6 +27,9 @@ class Student:
     gradebook_number: str | None = None
     may_be_author_of: list[str] = field(default_factory=list)
     """With these unmatched, having no files may not mean having sent nothing."""
+    team: list[str] = field(default_factory=list)
+    """The ids of all its authors, where the work is a group's."""
+    team_name: str = ""
 
     @property
     def sent_files(self) -> bool:
@@ -41,54 +46,9 @@ class Matched:
     all_matched: bool
 
 
-def _words(name: str) -> frozenset[str]:
-    return frozenset(map(folded, re.split(r"[\s,_.-]+", name))) - {""}
-
-
-def _run_together(name: str) -> set[str]:
-    """As Canvas writes a name, in any order."""
-    words = [word for word in map(folded, re.split(r"[\s,]+", name)) if word]
-    return {"".join(order) for order in permutations(words)} if 0 < len(words) < 5 else set()
-
-
-class _Directory:
-    def __init__(self, people: Iterable[Person]) -> None:
-        self._ids: dict[str, Person] = {}
-        self._keys: defaultdict[str, set[Person]] = defaultdict(set)
-        self._spellings: defaultdict[str, set[Person]] = defaultdict(set)
-        self._words: defaultdict[str, set[Person]] = defaultdict(set)
-        for person in people:
-            self._ids.setdefault(person.id.casefold(), person)
-            for index, names in (
-                (self._keys, person.keys),
-                (self._spellings, _run_together(person.name)),
-                (self._words, _words(person.name)),
-            ):
-                for name in names:
-                    index[name].add(person)
-
-    def by_key(self, keys: Iterable[str]) -> Person | None:
-        wanted = [key.casefold() for key in keys]
-        found = {self._ids[key] for key in wanted if key in self._ids}
-        found = found or {person for key in wanted for person in self._keys.get(key, ())}
-        return found.pop() if len(found) == 1 else None
-
-    def by_name(self, name: str) -> set[Person]:
-        """Those with this name or else with their whole name in it, as beside a middle name or a group's."""
-        if exact := self._spellings.get(folded(name)):
-            return exact
-        words = _words(name)
-        sharing = {person for word in words for person in self._words.get(word, ())}
-        return {person for person in sharing if len(own := _words(person.name)) > 1 and own <= words}
-
-    def by_rare_word(self, name: str) -> set[Person]:
-        """Such as a surname alone: enough for a doubt, but not for a match."""
-        return {person for word in _words(name) if len(found := self._words.get(word, ())) < 3 for person in found}
-
-
 class _Matcher:
     def __init__(self, roster: Sequence[Person], withdrawn: Sequence[Person], gradebook: Gradebook | None) -> None:
-        self._directory = _Directory([*roster, *withdrawn])
+        self._directory = Directory([*roster, *withdrawn])
         self._has_roster, self._gradebook = bool(roster), gradebook
         self.students = {person.id: Student(person.id, person.name) for person in roster}
         self.notices: list[Words] = []
@@ -130,7 +90,7 @@ class _Matcher:
             return None
         name = self._rows[submission.number].name
         # Moodle numbers each assignment's participants afresh, and its groups too.
-        if submission.platform == "moodle" and not _words(name) <= _words(submission.name):
+        if submission.platform == "moodle" and not name_words(name) <= name_words(submission.name):
             self.notices.append(
                 msg(
                     "The worksheet gives the number in “{label}” to {name}. Is it this assignment's worksheet?",
@@ -141,10 +101,8 @@ class _Matcher:
             return None
         return submission.number
 
-    def _identified(self, submission: Submission, row: str | None, identify: Mapping[str, str]) -> Person | None:
+    def _identified(self, submission: Submission, row: str | None) -> Person | None:
         directory = self._directory
-        if id := identify.get(submission.label):
-            return directory.by_key([id]) or Person(id, submission.name)
         by_user_id = submission.platform == "canvas" and not directory.by_name(submission.name)
         return (
             self._row_owners.get(row or "")
@@ -152,23 +110,43 @@ class _Matcher:
             or directory.by_key([submission.number] if by_user_id else id_candidates(submission.name))
         )
 
-    def add(self, submissions: Sequence[Submission], identify: Mapping[str, str]) -> None:
-        rows = {s.label: self._row_of(s) for s in submissions}
-        known = {s.label: self._identified(s, rows[s.label], identify) for s in submissions}
+    def _stated_authors(self, submissions: Sequence[Submission], identify: Identify) -> dict[str, list[Person]]:
+        """As the instructor names them, or as Moodle's worksheet lists a group's members."""
+        authors: dict[str, list[Person]] = {}
+        namesakes = Counter(submission.name for submission in submissions)
+        for s in submissions:
+            if ids := identify.get(s.label):
+                authors[s.label] = [self._directory.by_key([id]) or Person(id, s.name) for id in ids]
+            elif self._gradebook and s.platform == "moodle" and namesakes[s.name] == 1:
+                for number in self._gradebook.members(s.name):
+                    if (member := self._row_owners[number]) and member.id:
+                        authors.setdefault(s.label, []).append(member)
+                    else:
+                        self._doubt(s.label, self._rows[number].name)
+        return authors
+
+    def add(self, submissions: Sequence[Submission], identify: Identify) -> None:
+        stated = self._stated_authors(submissions, identify)
+        teams = {label: people for label, people in stated.items() if len(people) > 1 or label not in identify}
+        alone = [s for s in submissions if s.label not in teams]
+        rows = {s.label: self._row_of(s) for s in alone}
+        known = {
+            s.label: stated[s.label][0] if s.label in stated else self._identified(s, rows[s.label]) for s in alone
+        }
         # Where the gradebook could not tell by a name, neither can a submission.
-        names = {s.label: "" if rows[s.label] else s.name for s in submissions}
-        owners = self._completed(known, names, (s.label for s in submissions if s.is_loose_file))
+        names = {s.label: "" if rows[s.label] else s.name for s in alone}
+        owners = self._completed(known, names, (s.label for s in alone if s.is_loose_file))
         for submission in submissions:
+            if team := list(dict.fromkeys(person.id for person in teams.get(submission.label, ()))):
+                for id in team:
+                    student = self._given(id, submission)
+                    student.team, student.team_name = team, submission.name
+                continue
             person = owners[submission.label]
             if person is None and self._has_roster:
                 self._report_unmatched(submission)
-            id = person.id if person and person.id else submission.label
-            student = self.students.setdefault(id, Student(id, submission.name if submission.name != id else ""))
-            student.entries += submission.entries
-            student.labels.append(submission.label)
+            student = self._given(person.id if person and person.id else submission.label, submission)
             student.gradebook_number = rows[submission.label] or student.gradebook_number
-            if submission.platform == "moodle":
-                student.moodle = submission.name, submission.number
         for student in self.students.values():
             if len(student.labels) > 1:
                 self.notices.append(
@@ -179,12 +157,31 @@ class _Matcher:
                     )
                 )
 
-    def _report_unmatched(self, submission: Submission) -> None:
+    def _given(self, id: str, submission: Submission) -> Student:
+        student = self.students.setdefault(id, Student(id, submission.name if submission.name != id else ""))
+        student.entries += submission.entries
+        student.labels.append(submission.label)
+        if submission.platform == "moodle":
+            student.moodle = submission.name, submission.number
+        return student
+
+    def add_strays(self, names: Sequence[str]) -> None:
         self.all_matched = False
-        candidates = self._directory.by_name(submission.name) or self._directory.by_rare_word(submission.name)
+        self.notices.append(msg("Files that belong to no student: {names}.", names=", ".join(names)))
+        for name in names:
+            if "/" not in name:  # Deeper ones lie outside the class's folder, as Teams's drafts do.
+                self._doubt(name, PurePosixPath(name).stem)
+
+    def _doubt(self, label: str, name: str) -> set[Person]:
+        candidates = self._directory.by_name(name) or self._directory.by_rare_word(name)
         for person in candidates:
             if person.id in self.students:
-                self.students[person.id].may_be_author_of.append(submission.label)
+                self.students[person.id].may_be_author_of.append(label)
+        return candidates
+
+    def _report_unmatched(self, submission: Submission) -> None:
+        self.all_matched = False
+        candidates = self._doubt(submission.label, submission.name)
         fix = msg("Name its author under “identify” in overrides.yaml, or grade with --gradebook.")
         if ids := ", ".join(sorted(person.id for person in candidates)):
             self.notices.append(msg("“{label}” could belong to {ids}. {fix}", label=submission.label, ids=ids, fix=fix))
@@ -209,14 +206,17 @@ class _Matcher:
 
 def match(
     submissions: Sequence[Submission],
+    strays: Sequence[str],
     roster: Sequence[Person],
     withdrawn: Sequence[Person],
     gradebook: Gradebook | None,
-    identify: Mapping[str, str],
+    identify: Identify,
 ) -> Matched:
     matcher = _Matcher(roster, withdrawn, gradebook)
     matcher.add(submissions, identify)
     matcher.add_other_rows()
+    if strays:
+        matcher.add_strays(strays)
     return Matched(
         sorted(matcher.students.values(), key=lambda student: student.id), matcher.notices, matcher.all_matched
     )

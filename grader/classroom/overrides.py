@@ -35,7 +35,7 @@ class StudentOverride(Settings):
 
 class _File(Versioned):
     students: dict[str, StudentOverride] = Field(default_factory=dict)
-    identify: dict[str, str] = Field(default_factory=dict)
+    identify: dict[str, str | list[str]] = Field(default_factory=dict)
 
 
 def starter(assignment: Assignment, lang: str) -> str:
@@ -47,7 +47,8 @@ class Overrides:
     def __init__(self, path: Path | None, assignment: Assignment) -> None:
         self._document = Document(path) if path else None
         content = self._document.validated(_File) if self._document else _File()
-        self.students, self.identify = content.students, content.identify
+        self.students = content.students
+        self.identify = {label: [ids] if isinstance(ids, str) else ids for label, ids in content.identify.items()}
         full = {exercise.id: exercise.spec.points for exercise in assignment.exercises}
         for student, override in self.students.items():
             for id, given in override.exercises.items():

@@ -67,7 +67,7 @@ class Worker:
     def _reported(self, job: Job, results: Sequence[Result], flags: Sequence[Words], remarked: bool) -> Marked:
         student, lang = job.student, self._setting.lang
         sections = [_section(result, job.override.exercises.get(result.exercise)) for result in results]
-        who = f"{student.name} · {student.id}" if student.name else student.id
+        who = student.team_name or (f"{student.name} · {student.id}" if student.name else student.id)
         page = feedback_page(self._assignment.title, who, sections, lang, job.override.comment)
         (self._setting.stage / "feedback" / job.page).write_text(page, "utf-8", "replace")
 

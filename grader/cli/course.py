@@ -94,6 +94,12 @@ def sheet(assignment: str, roster: Path | None, jobs: int | None, **options: Any
 @roster_option
 @click.option("--gradebook", type=PATH, help=_("Your Moodle grading worksheet or Canvas gradebook, to fill in."))
 @click.option("--column", metavar="TITLE", help=_("The Canvas assignment to fill in, if it is not clear."))
+@click.option(
+    "--teams-assignment",
+    metavar="TITLE",
+    multiple=True,
+    help=_("The Teams assignment to mark, if the download holds several. May be repeated."),
+)
 @click.option("--overrides", type=PATH, help=_("Your own scores and comments. Default: overrides.yaml in --out."))
 @click.option("--fresh", is_flag=True, help=_("Mark everything again, changed or not."))
 @click.option(

@@ -11,6 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..text import Refusal, msg
+
+_SECONDS_FOR_A_KILLED_RUN_TO_END = 2
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
@@ -41,14 +44,22 @@ def write_whole(path: Path, data: bytes) -> None:
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:
     """A place to write in. Its files replace those of `folder` only once all are written."""
-    stage = folder / ".partial"
-    shutil.rmtree(stage, ignore_errors=True)
-    stage.mkdir(parents=True)
+    from filelock import FileLock, Timeout
+
+    folder.mkdir(parents=True, exist_ok=True)
+    stage, lock = folder / ".partial", FileLock(folder / ".lock")
     try:
+        lock.acquire(timeout=_SECONDS_FOR_A_KILLED_RUN_TO_END)
+    except Timeout:
+        raise Refusal(msg("Another run is writing to {path}. Wait for it, or stop it.", path=str(folder))) from None
+    try:
+        shutil.rmtree(stage, ignore_errors=True)
+        stage.mkdir()
         yield stage
         _move(stage, folder)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+        lock.release()
 
 
 def _move(source: Path, target: Path) -> None:
