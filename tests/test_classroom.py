@@ -303,3 +303,45 @@ def test_a_page_that_cannot_be_drawn_does_not_stop_the_class(monkeypatch):
     write("class/b/notes.txt", "")
     monkeypatch.setattr("grader.reports.plots._span", lambda *_: 1 / 0)
     assert scores(graded("lecture-sgd", "class")) == {"a": None, "b": 0}
+
+
+def test_lab_folders_are_opened_and_keep_namesakes_apart():
+    files = {"lab1/007.csv": RIGHT, f"lab1/{TWO}/{FILE}": HALF, "lab1/Cicha_skan.pdf": "", "lab2/010.csv": HALF}
+    files |= {f"lab{n}/Jan Nikt/{FILE}": RIGHT for n in (1, 2)}
+    roster = write("r.csv", f"{ROSTER}010;Żaden;Olek;\n011;Nikt;Jan;\n012;Nikt;Jan;\n")
+    download = write("a.zip", zipped(files))
+    matched = {"007": 6, "008": 3, "009": None, "010": 3}
+    apart = {"011": None, "012": None, "lab1/Jan Nikt": 6, "lab2/Jan Nikt": 6}
+    assert scores(graded("lecture-sgd", download, "--roster", roster)) == matched | apart
+    write("out/overrides.yaml", "identify: {lab1/Jan Nikt: 011, lab2/Jan Nikt: 012}")
+    assert scores(graded("lecture-sgd", download, "--roster", roster)) == matched | {"011": 6, "012": 6}
+
+
+@pytest.mark.parametrize("name", ["007_008.csv", "para/007_008.csv"])
+def test_work_with_two_ids_on_it_is_nobodys_zero(name):
+    write(f"class/{name}", RIGHT)
+    write("class/009.csv", HALF)
+    got = scores(graded("lecture-sgd", "class", "--roster", write("r.csv", ROSTER)))
+    assert (got["007"], got["008"]) == (None, None) and "could belong to 007, 008" in index()
+
+
+def test_a_mistyped_id_under_identify_is_refused():
+    write("class/nikt.csv", RIGHT)
+    write("out/overrides.yaml", "identify:\n  nikt: 0007")
+    ran = grader("grade", "lecture-sgd", "class", "--out", "out", "--roster", write("r.csv", ROSTER))
+    assert ran.status == 2 and "“0007” is not on the roster" in ran.err and "overrides.yaml:2" in ran.err
+    assert scores(graded("lecture-sgd", "class")) == {"0007": 6}
+
+
+def test_teams_assignments_are_told_apart_without_the_outer_folder():
+    for folder in ("007/Lab 1/Version 1", "007/Lab 2/Version 1", "008/Lab 2/Version 1"):
+        write(f"class/{folder}/{FILE}", RIGHT)
+    assert "several assignments: Lab 1, Lab 2" in grader("grade", "lecture-sgd", "class", "--out", "out").err
+
+
+def test_a_gradebook_from_an_earlier_run_is_pointed_out():
+    download = group_work({FILE: RIGHT})
+    graded("lecture-sgd", download, "--roster", "r.csv", "--gradebook", "w.csv")
+    assert "from an earlier run" not in index()
+    graded("lecture-sgd", download, "--roster", "r.csv")
+    assert "moodle-worksheet.csv is from an earlier run" in index() and Path("out/moodle-worksheet.csv").exists()

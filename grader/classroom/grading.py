@@ -17,11 +17,12 @@ from . import cache, overview
 from .archives import list_entries
 from .gradebook import Gradebook
 from .intake import refuse_wrapped_downloads, submissions
+from .labs import out_of_lab_folders
 from .matching import Matched, match
 from .overrides import Overrides, StudentOverride, starter
 from .overview import Marked
 from .teams import one_teams_assignment
-from .uploads import write_for_platform
+from .uploads import outdated_uploads, write_for_platform
 from .worker import Job, Setting, Worker
 
 
@@ -60,8 +61,11 @@ def _students(assignment: Assignment, options: Options, overrides: Overrides) ->
     if not found:
         raise Refusal(msg("{path} holds no submissions.", path=str(options.submissions)))
     refuse_wrapped_downloads(found, ids, known)
+    found, strays_in_labs = out_of_lab_folders(found, [*people, *withdrawn], ids, known)
     found, passed_over = one_teams_assignment(found, assignment.title, options.teams_assignment)
-    matched = match(found, strays, people, withdrawn, gradebook, overrides.identify)
+    if people:
+        overrides.check_identified({key for person in (*people, *withdrawn) for key in person.keys})
+    matched = match(found, strays + strays_in_labs, people, withdrawn, gradebook, overrides.identify)
     matched.notices += overrides.unused({s.id for s in matched.students}, {submission.label for submission in found})
     if passed_over:
         matched.notices.append(msg("Passed over as other assignments: {names}.", names=", ".join(passed_over)))
@@ -118,7 +122,7 @@ def grade(assignment: Assignment, options: Options, progress: Progress = lambda 
             if before.get(s.id, s.score) != s.score
         ]
         for_platform, left_out = write_for_platform(stage, assignment, gradebook, matched, marked)
-        notices += left_out
+        notices += [*left_out, *outdated_uploads(out, for_platform)]
         overview.write_overview(stage, assignment, marked, notices, moved, lang)
         overview.write_results(stage, assignment, marked, options.confined)
         if not own_file.exists() and not options.overrides:

@@ -106,7 +106,7 @@ class _Matcher:
         by_user_id = submission.platform == "canvas" and not directory.by_name(submission.name)
         return (
             self._row_owners.get(row or "")
-            or directory.by_key([submission.label])
+            or directory.by_key([submission.label.rpartition("/")[2]])
             or directory.by_key([submission.number] if by_user_id else id_candidates(submission.name))
         )
 
@@ -169,19 +169,21 @@ class _Matcher:
         self.all_matched = False
         self.notices.append(msg("Files that belong to no student: {names}.", names=", ".join(names)))
         for name in names:
-            if "/" not in name:  # Deeper ones lie outside the class's folder, as Teams's drafts do.
+            if name.count("/") < 2:  # Deeper ones lie outside the class's folder, as Teams's drafts do.
                 self._doubt(name, PurePosixPath(name).stem)
 
     def _doubt(self, label: str, name: str) -> set[Person]:
-        candidates = self._directory.by_name(name) or self._directory.by_rare_word(name)
+        candidates = {person for id in id_candidates(name) if (person := self._directory.by_key([id]))}
+        candidates |= self._directory.by_name(name) or self._directory.by_rare_word(name)
         for person in candidates:
-            if person.id in self.students:
+            if person.id in self.students and label not in self.students[person.id].may_be_author_of:
                 self.students[person.id].may_be_author_of.append(label)
         return candidates
 
     def _report_unmatched(self, submission: Submission) -> None:
         self.all_matched = False
-        candidates = self._doubt(submission.label, submission.name)
+        names = {submission.name, *(PurePosixPath(entry.parts[0]).stem for entry in submission.entries)}
+        candidates = {person for name in names for person in self._doubt(submission.label, name)}
         fix = msg("Name its author under “identify” in overrides.yaml, or grade with --gradebook.")
         if ids := ", ".join(sorted(person.id for person in candidates)):
             self.notices.append(msg("“{label}” could belong to {ids}. {fix}", label=submission.label, ids=ids, fix=fix))

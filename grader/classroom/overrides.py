@@ -61,6 +61,15 @@ class Overrides:
                         key, msg("The largest value allowed is {bound}.", bound=number(full[id]))
                     )
 
+    def check_identified(self, known: Collection[str]) -> None:
+        """A mistyped id would leave the real author with nothing. `known` is in lower case."""
+        for label, ids in self.identify.items():
+            for id in ids:
+                if self._document and id.casefold() not in known:
+                    raise self._document.refusal(
+                        ("identify", label), msg("“{id}” is not on the roster. Correct it, or add that student.", id=id)
+                    )
+
     def unused(self, ids: Collection[str], labels: Collection[str]) -> list[Words]:
         unknown = [
             *(id for id in self.students if id not in ids),

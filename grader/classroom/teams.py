@@ -16,13 +16,18 @@ def _assignment_of(entry: Entry) -> str:
     return entry.parts[0] if entry.parts[1:] and not VERSION_FOLDER.fullmatch(entry.parts[0]) else ""
 
 
+def _is_teams_layout(found: Sequence[Submission]) -> bool:
+    """As when the folder “Submitted files” itself is passed. One student's own folders must not decide it."""
+    versioned = [s for s in found if any(e.parts[2:] and VERSION_FOLDER.fullmatch(e.parts[1]) for e in s.entries)]
+    return 2 * len(versioned) > len(found)
+
+
 def one_teams_assignment(
     found: list[Submission], title: Text, wanted: Sequence[str]
 ) -> tuple[list[Submission], list[str]]:
     """The submissions without the other assignments' files, and the names of those assignments."""
-    entries = (
-        entry for submission in found if wanted or submission.platform == "teams" for entry in submission.entries
-    )
+    everyones = wanted or _is_teams_layout(found)
+    entries = (entry for s in found if everyones or s.platform == "teams" for entry in s.entries)
     names = sorted({*map(_assignment_of, entries)} - {""})
     for name in wanted:
         if folded(name) not in map(folded, names):

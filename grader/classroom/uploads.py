@@ -13,6 +13,9 @@ from .gradebook import Gradebook
 from .matching import Matched
 from .overview import Marked, full_score
 
+_GRADEBOOKS = {"moodle": "moodle-worksheet.csv", "canvas": "canvas-gradebook.csv"}
+_FEEDBACK = "moodle-feedback.zip"
+
 
 def _may_upload(gradebook: Gradebook, number: str, marked: Marked, all_matched: bool) -> bool:
     """A zero for no answer goes only into an empty cell, and only if no file could be this student's answer."""
@@ -42,8 +45,7 @@ def write_for_platform(
             for student, marked in students
             if (number := student.gradebook_number) and _may_upload(gradebook, number, marked, matched.all_matched)
         }
-        name = "moodle-worksheet.csv" if gradebook.platform == "moodle" else "canvas-gradebook.csv"
-        files[name] = gradebook.filled(scores, full_score(assignment))
+        files[_GRADEBOOKS[gradebook.platform]] = gradebook.filled(scores, full_score(assignment))
     pages = defaultdict(list)
     for student, marked in students:
         if student.moodle:
@@ -51,10 +53,18 @@ def write_for_platform(
     # Moodle shows a group's file to every member, so one member's own score or comment must not be in it.
     personal = [key for key, each in pages.items() if len(each) > 1 and len({*map(Path.read_bytes, each)}) > 1]
     if pages:
-        files["moodle-feedback.zip"] = _moodle_feedback({k: each[0] for k, each in pages.items() if k not in personal})
+        files[_FEEDBACK] = _moodle_feedback({k: each[0] for k, each in pages.items() if k not in personal})
     for name, data in files.items():
         (stage / name).write_bytes(data)
     return list(files), [
         msg("The members of “{group}” have different feedback, so the zip for Moodle leaves it out.", group=name)
         for name, _ in personal
+    ]
+
+
+def outdated_uploads(out: Path, written: Sequence[str]) -> list[Words]:
+    return [
+        msg("{name} is from an earlier run, and its marks may be out of date.", name=name)
+        for name in (*_GRADEBOOKS.values(), _FEEDBACK)
+        if name not in written and (out / name).exists()
     ]
