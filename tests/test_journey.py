@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 from pypdf import PdfReader
 
@@ -37,7 +38,9 @@ def totals():
     return {s["id"]: s["score"] for s in json.loads(Path("graded/results.json").read_text())["students"]}
 
 
-def test_the_instructors_week():
+def test_the_instructors_week(monkeypatch):
+    # On about one seed in 150, a step's error is too small for its sign to show.
+    monkeypatch.setattr("grader.course.secrets", SimpleNamespace(token_hex=lambda _: "week"))
     setting, solving, grading, overriding = blocks("instructors.md")
     commands = setting[2].splitlines(keepends=True)
     follow(("sh", "", "".join(commands[:2])))
