@@ -8,7 +8,7 @@ from typing import Any
 
 from .answers import read_answer
 from .files.tables import Table
-from .marking.attempt import Attempt, mark_attempts
+from .marking.attempt import mark_attempts
 from .marking.bench import Bench
 from .marking.calling import Function
 from .marking.failures import Failure
@@ -22,6 +22,7 @@ from .reports.markup import as_html
 from .reports.pages import render
 from .reports.statement import answer_tables, statement
 from .sandbox.inside import runner, surroundings
+from .sandbox.inside.reports import NotNumbers
 from .text import LANGUAGES, Refusal, msg, say
 
 __all__ = ["Exercise", "Feedback", "Refusal", "Solution", "check", "load", "solve"]
@@ -110,7 +111,7 @@ def check(
     elif not (callable(answer) if task.exercise.is_code else isinstance(answer, Iterable)):
         raise Refusal(msg("A code exercise takes a function, and a hand exercise takes rows."))
     elif callable(answer):
-        result = mark_attempts(_HereCaller(answer), [Attempt(Bench.of(task.exercise, seed), [""])])[task.exercise.id]
+        result = mark_attempts(_HereCaller(answer), [(Bench.of(task.exercise, seed), [""])])[task.exercise.id]
     else:
         try:
             result = mark_table(task, read_answer(task, _table(task, answer)))
@@ -129,7 +130,7 @@ class _HereCaller:
     def _result(self, arguments: dict[str, Any]) -> Any:
         try:
             return runner.call(self._function, arguments)
-        except runner.NotNumbers as error:
+        except NotNumbers as error:
             return Failure("incorrect", msg("The function gave a {type} where numbers belong.", type=str(error)))
         except (Exception, surroundings.LimitReached) as error:
             line = traceback.extract_tb(error.__traceback__)[-1].line or ""

@@ -1,7 +1,12 @@
 import os
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
+
+from grader.marking.code import CodeMarker
+
+from .helpers import CODE_EXERCISES, CONFINED
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,3 +24,9 @@ def pytest_runtest_makereport():
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LANGUAGE", "en")
+
+
+@pytest.fixture(scope="module")
+def marker():
+    with closing(CodeMarker(CODE_EXERCISES, "tests", CONFINED)) as opened:
+        yield opened

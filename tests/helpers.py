@@ -13,7 +13,8 @@ from grader.marking.hand import mark_file
 from grader.problems.task import Task
 from grader.problems.variants import practice
 from grader.sandbox import protection
-from grader.specs import load_exercise
+from grader.specs import bundled, load_exercise
+from grader.text import say
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "submissions"
@@ -25,6 +26,7 @@ SGD_TABLE = (
     "step,h,w1,w2,w3\n3,5.62,1.28,1.89,1.28\n4,5.73,0.73,1.62,1.01\n5,5.71,0.39,1.28,0.83\n6,5.45,0.30,1.14,0.79\n"
 )
 RIGHT_CODE = (SAMPLES / "ada-allright/solution.py").read_text()
+CODE_EXERCISES = [a.exercises[0] for a in bundled() if a.is_single and a.exercises[0].is_code]
 CONFINED = not protection().lack
 WHERE_NEEDED = () if CONFINED else ("--no-sandbox",)
 needs_confinement = pytest.mark.skipif(not CONFINED, reason="this system cannot confine code")
@@ -92,3 +94,16 @@ def graded(assignment, submissions, *options, out="out"):
 
 def scores(students):
     return {id: student["score"] for id, student in students.items()}
+
+
+def mark(marker, source, id="linear-sgd-code", **others):
+    files = {name.replace("_dot_", "."): text for name, text in others.items()} | ({"a.py": source} if source else {})
+    return marker.mark({name: t if isinstance(t, bytes) else t.encode() for name, t in files.items()}, [id])[id]
+
+
+def told(result):
+    return " ".join(say(words, "en") for words in (*result.notes, *result.hints))
+
+
+def checked(exercise, source):
+    return grader("check", exercise, write("a.py", source), "--json").json

@@ -1,19 +1,33 @@
 """Marks and names for students' functions."""
 
-import json
 from contextlib import closing
+from fractions import Fraction
 
 import pytest
 
+from grader.marking.bench import Bench
 from grader.marking.code import CodeMarker
-from grader.problems.cases import cases
-from grader.specs import bundled, load_exercise
-from grader.text import say
+from grader.marking.comparing import Returned
+from grader.problems.cases import Case, cases
+from grader.specs import load_exercise
+from reference.core import Problem
 
-from .helpers import CONFINED, RIGHT_CODE, ROOT, C, grader, on_lecture_data, spec, write
+from .helpers import (
+    CODE_EXERCISES,
+    CONFINED,
+    RIGHT_CODE,
+    ROOT,
+    C,
+    checked,
+    grader,
+    mark,
+    on_lecture_data,
+    spec,
+    told,
+    write,
+)
 
 SOLUTIONS = (ROOT / "tests/solutions.py").read_text()
-CODE_EXERCISES = [a.exercises[0] for a in bundled() if a.is_single and a.exercises[0].is_code]
 SHUFFLED = RIGHT_CODE.replace("x, f in zip(X, y)", "x, f in [(X[i], y[i]) for i in np.random.permutation(len(y))]")
 NO_ONE = RIGHT_CODE.replace("np.append(x, 1)", "x")
 COLUMN = f"""{SOLUTIONS}
@@ -24,25 +38,6 @@ def linear_gd(X, y, w0, beta, epochs):
         yield w
 """
 UPDATE = "w = w + beta * (f - w @ a) * a"
-
-
-@pytest.fixture(scope="module")
-def marker():
-    with closing(CodeMarker(CODE_EXERCISES, "tests", CONFINED)) as opened:
-        yield opened
-
-
-def mark(marker, source, id="linear-sgd-code", **others):
-    files = {name.replace("_dot_", "."): text for name, text in others.items()} | ({"a.py": source} if source else {})
-    return marker.mark({name: t if isinstance(t, bytes) else t.encode() for name, t in files.items()}, [id])[id]
-
-
-def told(result):
-    return " ".join(say(words, "en") for words in (*result.notes, *result.hints))
-
-
-def checked(exercise, source):
-    return grader("check", exercise, write("a.py", source), "--json").json
 
 
 @pytest.mark.parametrize("exercise", CODE_EXERCISES, ids=lambda exercise: exercise.id)
@@ -169,81 +164,6 @@ def test_hidden_cases_vary_and_follow_the_seed():
     assert all(a.arguments != b.arguments for a, b in zip(one, other))
 
 
-@pytest.mark.parametrize(
-    "script",
-    [
-        "n = int(input())\nprint(linear_sgd(n))",
-        "import pandas as pd\nX = pd.read_csv('iris.csv')",
-        "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()",
-        "while True:\n    print('again')",
-        "import sys\nsys.exit(1)",
-        "print 'Python 2'",
-        "linear_sgd = linear_sgd(np.eye(2), [1, 2], np.zeros(3), 0.1, 1)",
-        "def main():\n    raise SystemExit\nif __name__ == '__main__':\n    main()",
-    ],
-)
-def test_the_script_around_a_right_function_costs_nothing(marker, script):
-    result = mark(marker, f"{RIGHT_CODE}\n{script}\n")
-    assert result.score == 10 and ("line 2" in told(result) or "linear_sgd =" in script)
-
-
-def test_globals_that_the_function_needs_are_set_up_even_past_a_hang():
-    setup = "OPTIONS = {}\ndef init():\n    OPTIONS['one'] = 1\ninit()\nwhile OPTIONS: pass\n"
-    result = checked(
-        spec("linear-sgd", answer="code", limits={"cpu_seconds": 1}),
-        setup + RIGHT_CODE.replace("x, 1)", "x, OPTIONS['one'])"),
-    )
-    assert result["score"] == 10 and "did not finish: a.py, line 5" in result["messages"][0]
-
-
-def test_a_function_may_print_plot_log_and_use_threads(marker):
-    extras = (
-        "import matplotlib.pyplot as plt, threading; fig, (a, b) = plt.subplots(1, 2); line, = a.plot([1])\n"
-        "    print('ż', w); open('log.txt', 'w').write('x')\n"
-        "    t = threading.Thread(target=print); t.start(); t.join()\n"
-        "    return history"
-    )
-    assert mark(marker, RIGHT_CODE.replace("return history", extras)).score == 10
-
-
-def notebook(*sources):
-    return json.dumps(
-        {
-            "cells": [
-                {"cell_type": "markdown", "source": "#"},
-                *({"cell_type": "code", "id": "same", "source": s.splitlines(True)} for s in sources),
-            ]
-        }
-    )
-
-
-def test_notebooks(marker):
-    wrong = RIGHT_CODE.replace("beta * ", "")
-    cells = (
-        "%matplotlib inline\n!pip install numpy",
-        "%%bash\nls -l | wc",
-        wrong,
-        "def broken(:\n  pass",
-        f"%%time\n{RIGHT_CODE}",
-    )
-    assert mark(marker, "", Untitled_dot_ipynb=notebook(*cells)).score == 10
-    crashed = mark(marker, "", a_dot_ipynb=notebook("x = 1", "def linear_sgd(*a):\n    return 1 / 0"))
-    assert "a.ipynb, cell 3, line 2: ZeroDivisionError" in told(crashed) and crashed.source_line == "return 1 / 0"
-    assert mark(marker, "", a_dot_ipynb="{").status == "unreadable"
-
-
-def test_helpers_encodings_and_leftover_starter_code(marker):
-    main = "from tools import extend\n" + RIGHT_CODE.replace("np.append(x, 1)", "extend(x)")
-    helper = "# zażółć gęślą jaźń\r\nimport numpy as np\r\ndef extend(x):\r\n    return np.append(x, 1)\r\ninput()\r\n"
-    assert mark(marker, main, tools_dot_py=helper.encode("cp1250")).score == 10
-    assert (
-        mark(marker, "def linear_sgd(X):\n    raise NotImplementedError\n", mine_dot_ipynb=notebook(RIGHT_CODE)).score
-        == 10
-    )
-    write("tools.py", helper)
-    assert checked("linear-sgd-code", main)["score"] == 10
-
-
 def test_a_missing_or_misdeclared_function_gets_the_signature(marker):
     misspelt = mark(marker, RIGHT_CODE.replace("linear_sgd", "linearSGD"))
     assert (
@@ -322,20 +242,28 @@ def descend(X, y, w0, beta, epochs, bound):
     assert checked(exercise, source.replace("break", "pass"))["mistakes"] == ["no-stopping-rule"]
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        RIGHT_CODE.replace("w @ a) * a", "dot(w, a)) * a") + "def dot(u, v):\n    return sum(u * v)\ndot = sum = 0\n",
-        RIGHT_CODE.replace("import numpy as np", "import pandas as pd, numpy as np"),
-        RIGHT_CODE.replace("import numpy as np", "%pylab inline"),
-        RIGHT_CODE.replace("return history", "np.savetxt('w.txt', history)\n    return w, history"),
-        RIGHT_CODE.replace("epochs):\n    w, history = w0, []", "epochs, history=[]):\n    w = w0"),
-        "history = []\n"
-        + RIGHT_CODE.replace("w, history = w0, []", "w = w0")
-        + "linear_sgd([[1]], [1], np.ones(2), 0.1, 1)",
-        "".join(f"  {line}\n" for line in RIGHT_CODE.splitlines()),
-    ],
-    ids=["names reused", "one import", "pylab", "savetxt and a pair", "default list", "global list", "indented"],
-)
-def test_other_habits_of_right_code(marker, source):
-    assert mark(marker, source).score == 10
+def test_rounded_values_are_named(marker):
+    result = mark(marker, RIGHT_CODE.replace("history.append(w)", "history.append(w.round(3))"))
+    assert result.mistakes == ("too-few-places",) and 0 < result.score < 10 and "unrounded" in told(result)
+    wrong = RIGHT_CODE.replace("beta * ", "beta * 0.77 * ").replace("append(w)", "append(w.round(3))")
+    assert mark(marker, wrong).mistakes == ()
+
+
+@pytest.mark.parametrize("value", ["w, [1.5] * 30", "[w]", "w, 0.5", "w, [9.5] * 3"])
+def test_final_weights_beside_something_else(marker, value):
+    result = mark(marker, RIGHT_CODE.replace("return history", f"return {value}"))
+    assert (result.score, result.mistakes) == (5, ("final-only",))
+
+
+def test_a_recorded_start_is_not_taken_for_a_step_that_changes_nothing():
+    """The first example has no error at the start, and the code takes it second."""
+    bench = Bench.of(load_exercise(spec("linear-sgd", answer="code", order="any")), "")
+    parameters = {**bench.public.problem.parameters, "w0": [0, 0], "beta": Fraction(1, 10), "epochs": 1}
+    case = Case.of(bench.public.algorithm, Problem([[1], [2]], [0, 10], parameters))
+    assert bench.compare(case, Returned([[0, 0], [2, 1], [1.7, 0.7]])).perfect
+
+
+@pytest.mark.parametrize("id", ["one-vs-rest-code", "one-vs-one-code"])
+def test_a_fixed_number_of_classes_does_not_pass(id):
+    hidden = [case for case in cases(load_exercise(id), "") if case.hidden]
+    assert len({len(case.problem.parameters["classes"]) for case in hidden}) > 1

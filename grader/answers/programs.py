@@ -14,6 +14,7 @@ from ..text import Refusal, Words, msg
 CODE = (".py", ".ipynb")
 MOST_MEGABYTES = 20
 _MOST_SOURCE_CHARACTERS = 500_000
+_OUTDATED = ("old", "stary", "stara", "stare", "backup", "bak", "kopia", "copy", "test", "tests", "testy")
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,9 @@ class Program:
             return names
 
         def seems_outdated(name: str) -> bool:
-            stem = folded(PurePosixPath(name).stem)
-            return bool(re.search(r"old|stary|stara|backup|bak$|kopia|copy|test", stem)) and stem != folded(exercise_id)
+            stem = PurePosixPath(name).stem
+            words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", stem)
+            return any(word.lower() in _OUTDATED for word in words) and folded(stem) != folded(exercise_id)
 
         names = [name for name in reversed(names) if self._is_written(name, function)] or names[-1:]
         return sorted(names, key=seems_outdated)

@@ -19,6 +19,9 @@ from .failures import Failure
 from .orders import followed, in_every_order
 
 _USUAL_TOLERANCE = 1e-6
+_ROUNDED_PLACES = range(2, 6)
+_ROUNDED_UNITS = 3
+"""Rounding inside a loop adds up."""
 Outcome = Returned | Failure
 
 
@@ -35,7 +38,7 @@ class Bench:
         tolerance = exercise.spec.tolerance
         bounds = (float(tolerance.absolute), float(tolerance.relative)) if tolerance else (_USUAL_TOLERANCE,) * 2
         self.comparer = Comparer(*bounds)
-        self._any_order = exercise.fixed.get("order") == "any"
+        self.any_order = exercise.fixed.get("order") == "any"
         self._expected: dict[tuple[Case, Explanation], list[Expected]] = {}
         self._first_changes: dict[tuple[Case, Explanation], list[float] | None] = {}
         self._singles = [(mistake,) for mistake in self.public.model.mistakes]
@@ -51,7 +54,7 @@ class Bench:
         small = [
             Case.of(case.algorithm, problem, case.hidden)
             for case in (*self.visible, *self.hidden)
-            if self._any_order and isinstance(case.model, Iterative) and (problem := case.model.miniature())
+            if self.any_order and isinstance(case.model, Iterative) and (problem := case.model.miniature())
         ]
         bench = _Miniature(self.exercise, small) if small else None
         return bench if bench and bench.visible and bench.hidden else None
@@ -59,10 +62,15 @@ class Bench:
     def read(self, case: Case, value: Any) -> Outcome:
         if isinstance(value, Failure):
             return value
+        return returned(case.model, value, len(self._runs(case, ())[0].start))
+
+    def begins_with_final(self, case: Case, got: Outcome) -> bool:
+        """As the final weights do in a list, or beside losses that happen to be as many as the weights."""
+        if isinstance(got, Failure) or not isinstance(case.model, Iterative) or not 0 < len(got.lines) < 4:
+            return False
         right = self._runs(case, ())[0]
-        got, due = returned(case.model, value, len(right.start)), right.lines
-        is_last_alone = len(got.lines) == 1 < len(due) and self.comparer.close(got.lines[0], due[-1])
-        return Returned(got.lines, final_only=True) if is_last_alone and isinstance(case.model, Iterative) else got
+        is_final = [self.comparer.close(line, [right.start, *right.lines][-1]) for line in got.lines]
+        return is_final[0] and not any(is_final[1:])  # An aliased history has them in every line.
 
     def _runs(self, case: Case, explanation: Explanation) -> list[Expected]:
         """Every equally right result; none if the mistaken algorithm raises an error."""
@@ -79,17 +87,27 @@ class Bench:
         models = [case.algorithm(problem).mistaken(*explanation) for problem in problems]
         return [(model, model.run() if explanation or i else case.trace) for i, model in enumerate(models)]
 
-    def compare(self, case: Case, got: Returned, explanation: Explanation = ()) -> Comparison | None:
-        found = [self.comparer.compare(case.model, got, expected) for expected in self._runs(case, explanation)]
-        if self._any_order and found and not found[0].perfect and not got.final_only and len(explanation) < 2:
+    def compare(
+        self, case: Case, got: Returned, explanation: Explanation = (), comparer: Comparer | None = None
+    ) -> Comparison | None:
+        comparer = comparer or self.comparer
+        found = [comparer.compare(case.model, got, expected) for expected in self._runs(case, explanation)]
+        if self.any_order and found and not found[0].perfect and not got.final_only and len(explanation) < 2:
             model: Algorithm = case.model.mistaken(*explanation)
             assert isinstance(model, Iterative)
             try:
-                own = self.comparer.expected(*followed(model, got.lines, self.comparer.close))
-                found.append(self.comparer.compare(model, got, own))
+                own = comparer.expected(*followed(model, got.lines, comparer.close))
+                found.append(comparer.compare(model, got, own))
             except BROKEN_REPLAY:
                 return found[0]
         return found[0] if len(found) == 1 else max(found, key=lambda comparison: comparison.share, default=None)
+
+    def is_right_but_rounded(self, results: Sequence[tuple[Case, Returned]]) -> bool:
+        for places in _ROUNDED_PLACES:
+            if all(abs(round(x, places) - x) < 1e-12 for _, got in results for line in got.lines for x in line):
+                loose = Comparer(_ROUNDED_UNITS / 10**places, self.comparer.relative)
+                return all((found := self.compare(case, got, (), loose)) and found.perfect for case, got in results)
+        return False
 
     def explain(self, outcomes: Sequence[tuple[Case, Outcome]]) -> list[Explanation]:
         """The mistakes that give every one of these outcomes. Put a failed case first: it rules out most."""
@@ -126,7 +144,7 @@ class Bench:
     def _first_change(self, case: Case, explanation: Explanation) -> list[float] | None:
         """None where a function that makes these mistakes need not give that line."""
         model = case.model.mistaken(*explanation)
-        rearranged = self._any_order or any("result" in m.swaps for m in explanation) or any(model.alternatives())
+        rearranged = self.any_order or any("result" in m.swaps for m in explanation) or any(model.alternatives())
         if rearranged or not isinstance(model, Iterative):
             return None
         with suppress(*BROKEN_REPLAY):

@@ -22,6 +22,10 @@ class Function:
 
     exercise: Exercise
     file: str
+    as_defined: bool = False
+    """Whether to load it without the later statements that change what it uses."""
+    changed_at: Words | None = None
+    """The first such statement."""
     notes: list[Words] = field(default_factory=list)
     avoided: list[list[int]] = field(default_factory=list)
     timeouts: int = 0
@@ -81,6 +85,7 @@ class SandboxCaller:
             request["files"] = self._program.for_sandbox()
         if loading := function.loaded_in is not self._child:
             request |= {"function": exercise.function, "main": function.file, "avoid": function.avoided}
+            request["as_defined"] = function.as_defined
         self._child.send(request, budget)
         if loading:
             if not self._await_loading(self._child, function, budget):
@@ -114,6 +119,8 @@ class SandboxCaller:
         function.loaded_in = child
         if reply.get("loaded") is True:
             self._note_skips(function, reply)
+            if not function.told_hidden and (changed := failures.spot(self._program, reply.get("changed"))):
+                function.changed_at = changed.place
         elif reply.get("failure"):
             function.hopeless = failures.raised(reply["failure"], function.exercise, self._program)
         else:

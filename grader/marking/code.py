@@ -10,7 +10,7 @@ from ..sandbox.libraries import not_installed
 from ..specs import Exercise
 from ..text import msg
 from . import examples
-from .attempt import Attempt, mark_attempts
+from .attempt import mark_attempts
 from .bench import Bench
 from .calling import SandboxCaller
 from .result import Result, Status, grader_error, outcome
@@ -50,25 +50,25 @@ class CodeMarker:
 
     def mark(self, files: Mapping[str, bytes], only: Sequence[str] | None = None) -> dict[str, Result]:
         program, results = Program(files), {}
-        attempts = []
+        answers = []
         for bench in (self.benches[id] for id in only or self.benches):
             if candidates := program.defining(bench.exercise.function, bench.exercise.id):
-                attempts.append(Attempt(bench, candidates))
+                answers.append((bench, candidates))
             else:
                 results[bench.exercise.id] = self._not_found(bench, program)
 
-        def needs(attempt: Attempt) -> tuple[tuple[str, ...], int]:
-            return attempt.exercise.libraries, attempt.exercise.spec.limits.memory_mb
+        def needs(answer: tuple[Bench, list[str]]) -> tuple[tuple[str, ...], int]:
+            return answer[0].exercise.libraries, answer[0].exercise.spec.limits.memory_mb
 
-        for (libraries, _), grouped in groupby(sorted(attempts, key=needs), needs):
+        for (libraries, _), grouped in groupby(sorted(answers, key=needs), needs):
             group = list(grouped)
             try:
-                caller = SandboxCaller(self._sandbox(libraries), program, [attempt.exercise for attempt in group])
+                caller = SandboxCaller(self._sandbox(libraries), program, [bench.exercise for bench, _ in group])
                 with closing(caller):
                     results |= mark_attempts(caller, group)
             except (SandboxFault, OSError) as fault:
                 cause = msg("The sandbox failed: {reason}. Run “grader doctor”.", reason=str(fault))
-                results |= {attempt.exercise.id: grader_error(attempt.exercise, cause) for attempt in group}
+                results |= {bench.exercise.id: grader_error(bench.exercise, cause) for bench, _ in group}
         return results
 
     def _not_found(self, bench: Bench, program: Program) -> Result:

@@ -43,6 +43,8 @@ def returned(model: Algorithm, value: Any, size: int) -> Returned:
     lines = [numbers_in(item) for item in items]
     if sum(map(len, lines)) == size and len(lines) > 1:
         return Returned([[x for line in lines for x in line]], final_only=True)
+    if len(lines) in (2, 3) and len(weights := [line for line in lines if len(line) == size > 1]) == 1:
+        return Returned(weights, final_only=True)  # Such as `return w, losses`.
     return Returned(lines)
 
 

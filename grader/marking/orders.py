@@ -28,7 +28,8 @@ def followed(model: Iterative, given: Lines, close: Callable[[Sequence[float], S
             runs = [run for run in steps if close(line, flat([run[1][-1][model.returns[0]]]))][:_MOST_FOLLOWED]
             if not runs:
                 break
-            best = max(best, runs[0], key=lambda run: len(run[1]))
+            # On a tie the later reading wins: the start is easily taken for a step that changes nothing.
+            best = max(runs[0], best, key=lambda run: len(run[1]))
     while longer := next(_next_steps(best), None):
         best = longer
     return best

@@ -173,7 +173,8 @@ class Multiclass(Linear):
 
     @classmethod
     def draw(cls, rng: Random, shape: Shape, fixed: Mapping[str, Any]) -> Problem:
-        count = rng.randint(3, min(4, max(3, shape.examples))) if shape.for_code else shape.classes
+        # By size and not by chance: three classes tie less often, so the cases that are kept would all have three.
+        count = (4 if shape.examples > 5 else 3) if shape.for_code else shape.classes
         classes = fixed.get("classes") or list("ABCDEFGH"[:count])
         X = shape.points(rng)
 

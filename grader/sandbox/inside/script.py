@@ -4,6 +4,7 @@ Running only those keeps the script around a function (its prompts, plots and lo
 """
 
 import ast
+import copy
 import re
 import textwrap
 import types
@@ -73,12 +74,21 @@ def _parts(node: ast.stmt, is_main: bool) -> list[ast.stmt]:
     return [node]
 
 
+def _as_python(magic: str) -> str:
+    """Only the magics that can define a name do anything."""
+    magic = re.sub(r"^(\s*)%time +(?=[\w\[(])", r"\1", magic)
+    magic = re.sub(r"^%run +(?:-\w +)?(?:\S*/)?([^\W\d]\w*)(?:\.py)?(?: .*)?$", r"from \1 import *", magic)
+    return _MAGIC.sub(r"\1pass", magic)
+
+
 class Script:
     def __init__(self, units: Sequence[tuple[int, str]], is_main: bool) -> None:
         """A unit is a file, or one cell of a notebook."""
         self.broken: list[tuple[SyntaxError, str]] = []
         """The blocks that do not parse, with their text."""
         self.statements: list[Statement] = []
+        self._afterwards: set[Statement] = set()
+        """The statements that are run only for a name that they define."""
         self._globals = {
             name
             for _, source in units
@@ -94,7 +104,7 @@ class Script:
     def _parsed(self, unit: int, source: str) -> list[ast.stmt]:
         if _FOREIGN_CELL.match(source):
             return []
-        source = _PYLAB.sub("import numpy as np, numpy, matplotlib.pyplot as plt; from numpy import *", source)
+        source = _PYLAB.sub("import numpy as np, numpy, matplotlib.pyplot as plt; from pylab import *", source)
         lines = textwrap.dedent(source.replace("\0", "")).split("\n")
         broken = len(self.broken)
         while len(self.broken) - broken < _MOST_BROKEN_BLOCKS:
@@ -103,7 +113,7 @@ class Script:
             except SyntaxError as error:
                 at = min(error.lineno or 1, len(lines)) - 1
                 if _MAGIC.match(lines[at]):
-                    lines[at] = _MAGIC.sub(r"\1pass", lines[at])
+                    lines[at] = _as_python(lines[at])
                     continue
                 if "expected an indented block" in error.msg and (opened := re.search(r"line (\d+)", error.msg)):
                     at = int(opened[1]) - 1
@@ -112,6 +122,27 @@ class Script:
                 self.broken.append((error, "\n".join(lines[start:end])))
                 lines[start:end] = [""] * (end - start)
         return []
+
+    def as_defined(self, function: str) -> "Script":
+        """Without what follows the function's last definition, except the first definition of a new name."""
+        last = max((i for i, s in enumerate(self.statements) if s.declares and function in s.binds), default=None)
+        if last is None:
+            return self
+        script, bound = copy.copy(self), set[str]()
+        script.statements, script._afterwards = [], set(self.statements[last + 1 :])
+        for index, statement in enumerate(self.statements):
+            if index <= last or (statement.binds and not statement.binds & bound):
+                script.statements.append(statement)
+                bound |= statement.binds - {"*"}
+        return script
+
+    def first_change(self, function: str, run: Sequence[Statement]) -> Statement | None:
+        """The first statement that was run, and that `as_defined` would not run."""
+        if not any(function in statement.binds for statement in run[:-1]):
+            return None
+        early = self.as_defined(function)
+        kept = early.needed({function}, function)
+        return next((s for s in run if s in early._afterwards - {*kept} and not isinstance(s.node, _IMPORTS)), None)
 
     def needed(self, names: set[str], function: str) -> list[Statement]:
         """The statements that these names depend on. All that they use joins `names`."""
@@ -145,7 +176,8 @@ class Script:
         while len(reach) > size:
             size = len(reach)
             reach = reach.union(*(s.binds for s in self.statements if s.declares and s.uses & reach))
-        return {s for s in self.statements if not s.declares and s.uses & reach and function not in s.uses}
+        touching = {s for s in self.statements if not s.declares and s.uses & reach and function not in s.uses}
+        return touching - self._afterwards
 
 
 def _only_declares(node: ast.stmt) -> bool:

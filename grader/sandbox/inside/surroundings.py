@@ -13,11 +13,14 @@ import sys
 import types
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-_STAND_INS = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "IPython")
+from .plotting import PLOTTING_LIBRARIES, Inert, silence_pandas
+
 _PRELOADED = ("numpy.random", "numpy.linalg", "random", "math", "copy", "typing", "itertools", "dataclasses")
 _real_open = open
+_typed: list[str] = []
 
 
 class LimitReached(BaseException):
@@ -34,7 +37,7 @@ class AskedForInput(EOFError):
 
 left = {"output": 0, "disk": 0}
 """The bytes that may still be printed and written."""
-helper: Callable[[str], importlib.machinery.ModuleSpec | None] = lambda name: None  # noqa: E731
+helper: Callable[[str, bool], importlib.machinery.ModuleSpec | None] = lambda name, shadowing: None  # noqa: E731
 """Finds a module among the student's own files."""
 
 
@@ -56,9 +59,18 @@ def sink(limit: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(_Counted(limit), "utf-8", "replace", write_through=True)
 
 
+def _is_own(name: str) -> bool:
+    return bool(name) and not (os.path.isabs(name) or ".." in name)
+
+
+def _mkdir(path: Any, *args: Any, real: Callable[..., None] = os.mkdir, **kwargs: Any) -> None:
+    if not _is_own(os.fsdecode(path)):
+        real(path, *args, **kwargs)
+
+
 def _open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
     name = "" if isinstance(file, int) else os.fsdecode(file)
-    if name and set(mode) & set("wax") and (name == os.devnull or not (os.path.isabs(name) or ".." in name)):
+    if set(mode) & set("wax") and (name == os.devnull or _is_own(name)):
         return _Counted("disk") if "b" in mode else sink("disk")
     if name == "/proc/self/maps":  # scikit-learn looks here for thread pools to tune.
         return io.StringIO()
@@ -66,34 +78,18 @@ def _open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
 
 
 def _input(prompt: object = "") -> str:
-    raise AskedForInput("input()")
+    if not _typed:
+        raise AskedForInput("input()")
+    return _typed.pop()
 
 
-class _Inert(types.ModuleType):
-    """Accepts whatever plotting code does with it."""
-
-    __all__: Sequence[str] = ()
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self
-
-    __getitem__ = __setitem__ = __enter__ = __call__
-
-    def __exit__(self, *details: object) -> None:
-        pass
-
-    def __iter__(self) -> Iterator[Any]:
-        """As many items as the caller unpacks: `line, = plot()` or `fig, ax = subplots()`."""
-        import dis
-
-        frame = sys._getframe(1)
-        operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
-        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 2))
+@contextmanager
+def enter_pressed() -> Iterator[None]:
+    _typed.append("")
+    try:
+        yield
+    finally:
+        _typed.clear()
 
 
 class _Imports(importlib.abc.Loader):
@@ -102,16 +98,16 @@ class _Imports(importlib.abc.Loader):
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> importlib.machinery.ModuleSpec | None:
         top = name.partition(".")[0]
-        if top in _STAND_INS:
+        if top in PLOTTING_LIBRARIES:
             return importlib.machinery.ModuleSpec(name, self, is_package=True)
         if top in self._importable or top.startswith("_sysconfigdata"):
-            return None
-        if spec := helper(name):
+            return helper(name, True) if name in sys.stdlib_module_names else None
+        if spec := helper(name, False):
             return spec
         raise NotAllowed(f"No module named {top!r}", name=top)
 
     def create_module(self, spec: importlib.machinery.ModuleSpec) -> types.ModuleType:
-        return _Inert(spec.name)
+        return Inert(spec.name)
 
     def exec_module(self, module: types.ModuleType) -> None:
         pass
@@ -123,6 +119,8 @@ def prepare(libraries: Sequence[str], importable: Sequence[str]) -> None:
     sys.meta_path.insert(0, _Imports(importable))
     for name in (*libraries, *_PRELOADED):
         importlib.import_module(name)
+    silence_pandas()
+    vars(os)["mkdir"] = _mkdir
     numpy = vars(sys.modules["numpy"])  # Its savetxt would look for the file that it has just opened.
     numpy["savetxt"] = lambda file, *args, save=numpy["savetxt"], **kwargs: save(
         file if hasattr(file, "write") else _open(file, "w"), *args, **kwargs
@@ -132,7 +130,7 @@ def prepare(libraries: Sequence[str], importable: Sequence[str]) -> None:
     for folder in sys.path:
         if isinstance(finder := sys.path_importer_cache.get(folder), importlib.machinery.FileFinder):
             vars(finder)["_fill_cache"] = lambda: None
-    vars(builtins).update(input=_input, exit=sys.exit, quit=sys.exit, display=print, get_ipython=_Inert("IPython"))
+    vars(builtins).update(input=_input, exit=sys.exit, quit=sys.exit, display=print, get_ipython=Inert("IPython"))
     sys.argv[:] = ["submission"]
 
 

@@ -1,0 +1,142 @@
+"""Loading one function, with the parts of the student's files that it needs."""
+
+import ast
+import builtins
+import contextlib
+import copy
+import importlib.abc
+import importlib.machinery
+import posixpath
+import re
+import sys
+import types
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from . import surroundings
+from .reports import Reply, described
+from .script import Script, Statement
+
+
+class Program(importlib.abc.Loader):
+    def __init__(self, files: dict[str, Any], request: Reply, tell: Callable[[Reply], None]) -> None:
+        self.files, self.tell = files, tell
+        self.name: str = request["function"]
+        self.names = {self.name}
+        self.skipped: list[Reply] = []
+        self.unused: list[list[int]] = []
+        self.changed: list[int] | None = None
+        """Where, after the function, the script first changes what it uses."""
+        self.failures: dict[str, Reply] = {}
+        """Why a name was left undefined."""
+        self.function: Any = None
+        self.helpers: list[str] = []
+        self._folder, self._as_defined = posixpath.dirname(request["main"]), request.get("as_defined")
+        self._avoided = {tuple(place) for place in request["avoid"]}
+        self._imported: list[tuple[Script, types.ModuleType, set[Statement]]] = []
+        self._globals: dict[str, Any] = {}
+        self._state: dict[str, Any] = {}
+        self._defaults: Any = None
+
+    def find_helper(self, name: str, shadowing: bool) -> importlib.machinery.ModuleSpec | None:
+        """As in Python, only a file beside the main one is `shadowing` a module of the standard library."""
+        last = name.rpartition(".")[2]
+        path = self._file_of(last)
+        if shadowing:
+            found = path is not None and posixpath.dirname(path) == self._folder
+        else:
+            found = path is not None or any(last in other.split("/")[:-1] for other in self.files)
+        if not found:
+            return None
+        self.helpers.append(name)
+        return importlib.machinery.ModuleSpec(name, self, is_package=True)
+
+    def _file_of(self, module: str) -> str | None:
+        """The nearest to the main file, and then the newest. Canvas and browsers add a number to a repeated name."""
+        pattern = re.compile(rf"(.*/)?{re.escape(module)}(-\d+| ?\(\d+\)|/__init__)?\.py")
+        found = [match for path in self.files if (match := pattern.fullmatch(path))]
+        here = f"{self._folder}/".lstrip("/")
+        found.sort(key=lambda match: ((match[1] or "") != here, not match[0].startswith(here)))
+        return found[0][0] if found else None
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        if path := self._file_of(module.__name__.rpartition(".")[2]):
+            script = Script(self.files[path], is_main=False)
+            self._skip_broken(script)
+            needed = script.needed(self.names, self.name)
+            self._imported.append((script, module, set(needed)))
+            self._complete_helpers()
+            self._run(script, module, needed)
+
+    def _complete_helpers(self) -> None:
+        """A helper that was imported earlier may lack what the next one wants from it."""
+        known = 0
+        while known < len(self.names):
+            known = len(self.names)
+            for script, module, begun in self._imported:
+                fresh = [statement for statement in script.needed(self.names, self.name) if statement not in begun]
+                begun.update(fresh)
+                self._run(script, module, fresh)
+
+    def load(self, script: Script, module: types.ModuleType) -> None:
+        self._skip_broken(script)
+        needed = (script.as_defined(self.name) if self._as_defined else script).needed(self.names, self.name)
+        self.unused = [[s.unit, s.line] for s in script.statements if not s.declares and s not in needed]
+        if change := script.first_change(self.name, needed):
+            self.changed = [change.unit, change.line]
+        self._run(script, module, needed)
+        if callable(found := vars(module).get(self.name)):
+            self.function, self._globals = found, vars(module)
+            changeable = (list, dict, set, sys.modules["numpy"].ndarray, int, float)
+            self._state = {n: x for n, x in self._globals.items() if n in self.names and isinstance(x, changeable)}
+            self._defaults = getattr(found, "__defaults__", None)
+
+    def _skip_broken(self, script: Script) -> None:
+        for error, text in script.broken:
+            self._skip(error, re.findall(r"^(?:def +|class +)?(\w+)", text, re.MULTILINE))
+
+    def _run(self, script: Script, module: types.ModuleType, statements: Sequence[Statement]) -> None:
+        for statement in statements:
+            if (statement.unit, statement.line) in self._avoided:
+                continue
+            if not statement.declares:
+                self.tell({"at": [statement.unit, statement.line]})
+            before = {name: vars(module).get(name, vars(builtins).get(name)) for name in statement.binds}
+            self._execute(statement, vars(module))
+            # A script may go on to reuse a function's name for a result, as in `error = error(w)`.
+            for name, earlier in before.items():
+                if (
+                    callable(earlier)
+                    and not callable(vars(module).get(name))
+                    and re.search(rf"\b{name}\(", script.text)
+                ):
+                    vars(module)[name] = earlier
+
+    def _execute(self, statement: Statement, names: dict[str, Any]) -> None:
+        if not isinstance(statement.code, types.CodeType):
+            self._skip(statement.code or SyntaxError(), statement.binds)
+            return
+        try:
+            exec(statement.code, names)
+        except BaseException as error:
+            self._skip(error, statement.binds)
+            if isinstance(error, surroundings.AskedForInput) and isinstance(statement.node, ast.Assign):
+                # A switch such as `VERBOSE = input() == "y"` still gets a value.
+                with contextlib.suppress(BaseException), surroundings.enter_pressed():
+                    exec(statement.code, names)
+
+    def fresh_function(self) -> Any:
+        """As just after loading, so that a history kept in a global or a default does not span cases."""
+        if self._state or self._defaults:
+            with contextlib.suppress(Exception):
+                state, self.function.__defaults__ = copy.deepcopy((self._state, self._defaults))
+                self._globals.update(state)
+        return self.function
+
+    def _skip(self, error: BaseException, names: Any) -> None:
+        self.skipped.append(self.cause(error))
+        self.failures |= dict.fromkeys(names, self.skipped[-1])
+
+    def cause(self, error: BaseException) -> Reply:
+        report = described(error)
+        return self.failures.get(report["name"], report) if report["kind"] == "error" else report
