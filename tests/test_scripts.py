@@ -165,6 +165,18 @@ def test_what_a_function_does_on_the_side_costs_nothing(marker, above, inside):
     assert mark(marker, f"{above}\n{source}").score == 10
 
 
+@pytest.mark.parametrize(
+    ("imported", "epochs"),
+    [
+        ("from tqdm import tqdm", "tqdm(range(epochs), desc='epoki')"),
+        ("from tqdm.auto import trange", "trange(epochs, leave=False)"),
+        ("import tqdm", "(bar := tqdm.notebook.tqdm(range(epochs))).set_description('a') and bar"),
+    ],
+)
+def test_a_progress_bar_costs_nothing(marker, imported, epochs):
+    assert mark(marker, f"{imported}\n{RIGHT_CODE.replace('range(epochs)', epochs)}").score == 10
+
+
 def test_pandas_may_plot():
     source = RIGHT_CODE.replace("return history", "pd.DataFrame(history).plot()\n    return history")
     assert (

@@ -1,11 +1,11 @@
-"""Stand-ins for plotting libraries, which draw nothing."""
+"""Stand-ins for the libraries that draw plots and progress bars. They draw nothing."""
 
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-PLOTTING_LIBRARIES = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "IPython")
+PLOTTING_LIBRARIES = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "IPython", "tqdm")
 _PYPLOT = """annotate arrow axes axhline axis axline axvline bar cla clf close colorbar contour contourf draw figure
 fill_between gca gcf grid hist imshow ioff ion legend loglog pause plot quiver rcParams savefig scatter semilogx
 semilogy show subplot subplots suptitle text tight_layout title xlabel xlim xscale xticks ylabel ylim yscale yticks"""
@@ -32,6 +32,10 @@ class Inert(types.ModuleType):
                 return vars(module)[name]
         if name in _LIMITS:  # Code computes with these, to draw a line across the plot.
             return lambda *args, **kwargs: (0.0, 1.0)
+        if name in ("tqdm", "tqdm_notebook"):
+            return _ProgressBar
+        if name == "trange":
+            return lambda *args, **kwargs: _ProgressBar(range(*args))
         return self
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -49,6 +53,17 @@ class Inert(types.ModuleType):
         frame = sys._getframe(1)
         operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
         return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 2))
+
+
+class _ProgressBar(Inert):
+    write = staticmethod(print)
+
+    def __init__(self, iterable: Iterable[Any] = (), *args: Any, **kwargs: Any) -> None:
+        super().__init__("tqdm")
+        self.iterable = iterable
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.iterable)
 
 
 def silence_pandas() -> None:
