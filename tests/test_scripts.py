@@ -177,6 +177,11 @@ def test_a_progress_bar_costs_nothing(marker, imported, epochs):
     assert mark(marker, f"{imported}\n{RIGHT_CODE.replace('range(epochs)', epochs)}").score == 10
 
 
+def test_a_library_that_has_a_stand_in_need_not_be_installed():
+    exercise = spec("linear-sgd", answer="code", libraries=["tqdm", "IPython"])
+    assert checked(exercise, f"import tqdm\n{RIGHT_CODE}")["score"] == 10
+
+
 def test_pandas_may_plot():
     source = RIGHT_CODE.replace("return history", "pd.DataFrame(history).plot()\n    return history")
     assert (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
 from reference.core import Text, Unusable
@@ -51,13 +52,21 @@ class Gradebook:
         except Unusable:
             return None
 
+    @cached_property
+    def _groups(self) -> dict[str, dict[str, list[str]]]:
+        """The members' numbers, by a group's folded name and then by its exact one."""
+        groups: dict[str, dict[str, list[str]]] = {}
+        at = self._named("group", "grupa")
+        for number, person in self.people.items():
+            if at >= 0 and (name := "".join(self._table.rows[person.row][at:][:1])):
+                groups.setdefault(folded(name), {}).setdefault(name, []).append(number)
+        return groups
+
     def members(self, group: str) -> list[str]:
         """The numbers in the group that a download's folder is named after, if the assignment is for groups."""
-        at = self._named("group", "grupa")
-        groups = {n: "".join(self._table.rows[person.row][at:][:1]) for n, person in self.people.items() if at >= 0}
         # The download drops the marks that a file's name cannot hold.
-        alike = {name for name in groups.values() if name and folded(name) == folded(group)}
-        return [n for n, name in groups.items() if name == group or {name} == alike]
+        alike = self._groups.get(folded(group), {})
+        return next(iter(alike.values())) if len(alike) == 1 else alike.get(group, [])
 
     def is_graded(self, number: str) -> bool:
         return any(cell.strip() for cell in self._table.rows[self.people[number].row][self._column :][:1])

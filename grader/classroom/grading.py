@@ -15,6 +15,7 @@ from ..specs.assignment import OVERRIDES_FILE
 from ..text import Refusal, Words, msg, number
 from . import cache, overview
 from .archives import list_entries
+from .directory import Directory
 from .gradebook import Gradebook
 from .intake import refuse_wrapped_downloads, submissions
 from .labs import out_of_lab_folders
@@ -61,11 +62,12 @@ def _students(assignment: Assignment, options: Options, overrides: Overrides) ->
     if not found:
         raise Refusal(msg("{path} holds no submissions.", path=str(options.submissions)))
     refuse_wrapped_downloads(found, ids, known)
-    found, strays_in_labs = out_of_lab_folders(found, [*people, *withdrawn], ids, known)
+    directory = Directory([*people, *withdrawn])
+    found, strays_in_labs = out_of_lab_folders(found, directory, ids, known)
     found, passed_over = one_teams_assignment(found, assignment.title, options.teams_assignment)
     if people:
         overrides.check_identified({key for person in (*people, *withdrawn) for key in person.keys})
-    matched = match(found, strays + strays_in_labs, people, withdrawn, gradebook, overrides.identify)
+    matched = match(found, strays + strays_in_labs, people, directory, gradebook, overrides.identify)
     matched.notices += overrides.unused({s.id for s in matched.students}, {submission.label for submission in found})
     if passed_over:
         matched.notices.append(msg("Passed over as other assignments: {names}.", names=", ".join(passed_over)))

@@ -9,16 +9,15 @@ from .intake import Submission, id_candidates, submissions
 
 
 def out_of_lab_folders(
-    found: list[Submission], roster: Sequence[Person], exercise_ids: Sequence[str], known: Collection[str]
+    found: list[Submission], directory: Directory, exercise_ids: Sequence[str], known: Collection[str]
 ) -> tuple[list[Submission], list[str]]:
     """Also the files in those folders that are nobody's. It takes a roster to tell a lab's folder from a student's."""
-    directory = Directory(roster)
 
     def named_by(each: Sequence[Submission]) -> set[Person]:
         by_id = {directory.by_key([s.name]) or directory.by_key(id_candidates(s.name)) for s in each}
         return {person for person in by_id if person}.union(*(directory.by_name(s.name) for s in each))
 
-    nobodys = [s for s in found if roster and not s.platform and not named_by([s])]
+    nobodys = [s for s in found if known and not s.platform and not named_by([s])]
     inside = {s.label: submissions(s.entries, exercise_ids, known) for s in nobodys}
     people = {label: len(named_by(inner)) for label, (inner, _) in inside.items()}
     if max(people.values(), default=0) < 2:

@@ -47,8 +47,8 @@ class Matched:
 
 
 class _Matcher:
-    def __init__(self, roster: Sequence[Person], withdrawn: Sequence[Person], gradebook: Gradebook | None) -> None:
-        self._directory = Directory([*roster, *withdrawn])
+    def __init__(self, roster: Sequence[Person], directory: Directory, gradebook: Gradebook | None) -> None:
+        self._directory = directory
         self._has_roster, self._gradebook = bool(roster), gradebook
         self.students = {person.id: Student(person.id, person.name) for person in roster}
         self.notices: list[Words] = []
@@ -210,11 +210,12 @@ def match(
     submissions: Sequence[Submission],
     strays: Sequence[str],
     roster: Sequence[Person],
-    withdrawn: Sequence[Person],
+    directory: Directory,
     gradebook: Gradebook | None,
     identify: Identify,
 ) -> Matched:
-    matcher = _Matcher(roster, withdrawn, gradebook)
+    """The `directory` also holds those who have withdrawn."""
+    matcher = _Matcher(roster, directory, gradebook)
     matcher.add(submissions, identify)
     matcher.add_other_rows()
     if strays:

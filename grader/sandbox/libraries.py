@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+from .inside.plotting import STAND_INS
+
 _OUR_OWN = frozenset({"grader", "reference", "exercises"})
-_PLOTTING = frozenset({"matplotlib", "seaborn"})
-"""Always allowed, and always replaced by stand-ins that draw nothing."""
 
 
 def location(name: str) -> Path | None:
@@ -21,7 +21,7 @@ def location(name: str) -> Path | None:
 
 
 def real(libraries: Iterable[str]) -> list[str]:
-    return [name for name in libraries if name not in _PLOTTING and name not in sys.stdlib_module_names]
+    return [name for name in libraries if name not in STAND_INS and name not in sys.stdlib_module_names]
 
 
 def not_installed(libraries: Iterable[str]) -> list[str]:

@@ -5,7 +5,8 @@ import types
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-PLOTTING_LIBRARIES = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "IPython", "tqdm")
+STAND_INS = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "IPython", "tqdm")
+"""Always allowed, and never the real library."""
 _PYPLOT = """annotate arrow axes axhline axis axline axvline bar cla clf close colorbar contour contourf draw figure
 fill_between gca gcf grid hist imshow ioff ion legend loglog pause plot quiver rcParams savefig scatter semilogx
 semilogy show subplot subplots suptitle text tight_layout title xlabel xlim xscale xticks ylabel ylim yscale yticks"""

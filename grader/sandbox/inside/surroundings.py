@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from .plotting import PLOTTING_LIBRARIES, Inert, silence_pandas
+from .plotting import STAND_INS, Inert, silence_pandas
 
 _PRELOADED = ("numpy.random", "numpy.linalg", "random", "math", "copy", "typing", "itertools", "dataclasses")
 _real_open = open
@@ -98,7 +98,7 @@ class _Imports(importlib.abc.Loader):
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> importlib.machinery.ModuleSpec | None:
         top = name.partition(".")[0]
-        if top in PLOTTING_LIBRARIES:
+        if top in STAND_INS:
             return importlib.machinery.ModuleSpec(name, self, is_package=True)
         if top in self._importable or top.startswith("_sysconfigdata"):
             return helper(name, True) if name in sys.stdlib_module_names else None
