@@ -345,3 +345,13 @@ def test_a_gradebook_from_an_earlier_run_is_pointed_out():
     assert "from an earlier run" not in index()
     graded("lecture-sgd", download, "--roster", "r.csv")
     assert "moodle-worksheet.csv is from an earlier run" in index() and Path("out/moodle-worksheet.csv").exists()
+
+
+def test_a_students_own_folder_is_not_taken_for_a_labs():
+    """Opened as a lab's, it would part the code from its helper."""
+    main = "from utils import one\n" + RIGHT_CODE.replace("x, 1)", "x, one)")
+    files = {"lab1/007.py": RIGHT_CODE, "lab1/008.py": RIGHT_CODE, "moje/009.py": main, "moje/utils.py": "one = 1"}
+    command = ("linear-sgd-code", write("a.zip", zipped(files)), "--roster", write("r.csv", ROSTER))
+    assert scores(graded(*command)) == {"007": 10, "008": 10, "009": None, "moje": 10}
+    write("out/overrides.yaml", "identify: {moje: 009}")
+    assert scores(graded(*command)) == {"007": 10, "008": 10, "009": 10}

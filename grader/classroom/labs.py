@@ -22,7 +22,8 @@ def out_of_lab_folders(
     people = {label: len(named_by(inner)) for label, (inner, _) in inside.items()}
     if max(people.values(), default=0) < 2:
         return found, []
-    labs = [label for label in people if people[label]]
+    # One person's file among others may be a student's own folder, whose helpers must stay with it.
+    labs = [label for label, count in people.items() if count > 1 or count == len(inside[label][0]) == 1]
     # The lab's name stays in the label, which keeps namesakes in two labs apart.
     students = [replace(s, label=f"{lab}/{s.label}") for lab in labs for s in inside[lab][0]]
     strays = [f"{lab}/{name}" for lab in labs for name in inside[lab][1]]
